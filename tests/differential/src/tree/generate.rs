@@ -25,10 +25,10 @@ pub fn generate(seed: u64) -> Node {
         let kind = Kind::Composite(generator.constructor());
         return generator.parent(kind, &[size - 1], false);
     }
-    if generator.percent(20) {
-        generator.row()
-    } else {
-        generator.node(size, false)
+    match generator.rng.u8(..100) {
+        0..20 => generator.row(),
+        20..30 => generator.priorities(size),
+        _ => generator.node(size, false),
     }
 }
 
@@ -68,6 +68,24 @@ impl Generator {
         row
     }
 
+    /// A selector whose first children have a `Guard(abort = both)` each: common in games, and rare
+    /// by chance.
+    fn priorities(&mut self, size: u32) -> Node {
+        let sizes = self.share(size - 2);
+        let guarded = 1 + self.below(sizes.len());
+        let mut selector = self.parent(Kind::Selector, &[], false);
+        for (index, size) in sizes.into_iter().chain([1]).enumerate() {
+            selector.children.push(if index < guarded {
+                let (own, lower) = (true, true);
+                let guard = Kind::Gate(Gate::Guard(self.test()), Watch { own, lower });
+                self.parent(guard, &[size], false)
+            } else {
+                self.node(size, true)
+            });
+        }
+        selector
+    }
+
     /// A branch of about `size` nodes. `head` says whether `abort = lower` is allowed here.
     fn node(&mut self, size: u32, head: bool) -> Node {
         if size == 1 {
@@ -77,6 +95,9 @@ impl Generator {
         if head && self.percent(65) {
             let kind = self.gate(true);
             return self.parent(kind, &[size - 1], true);
+        }
+        if size > 3 && self.percent(5) {
+            return self.priorities(size);
         }
         let roll = self.rng.u8(..100);
         if roll < 7 {

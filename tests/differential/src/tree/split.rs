@@ -28,8 +28,8 @@ fn visit(node: &Node, above: &[&Node], rng: &mut Rng) -> Node {
         ..node.clone()
     };
     // Leaves are many and say little.
-    let odds = if node.children.is_empty() { 8 } else { 2 };
-    if rng.u8(..odds) != 0 || !is_movable(node, above) {
+    let eighths = if node.children.is_empty() { 1 } else { 5 };
+    if rng.u8(..8) >= eighths || !is_movable(node, above) {
         return branch;
     }
     let params = [Name::A, Name::B]
