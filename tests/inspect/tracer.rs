@@ -54,6 +54,34 @@ fn events_follow_a_run_through_a_subtree_and_a_pending_abort() {
 }
 
 #[test]
+fn an_earlier_head_that_wins_after_a_pending_abort_interrupts_nothing() {
+    behavior_tree! {
+        struct TwoAlarms(world: &mut World, dt: Duration) {
+            Selector {
+                Guard(dt > DT, abort = both) { Idle },
+                Guard(world.alarm, abort = both) { Idle },
+                Task(Brake),
+            }
+        }
+    }
+    let (mut tree, mut log) = (TwoAlarms::new(), Vec::new());
+    tree.tick(&mut World { alarm: false }, DT);
+    tree.tick(&mut World { alarm: true }, DT);
+    tree.tick_traced(&mut World { alarm: true }, DT * 2, &mut |event: Event| {
+        log.push(event.to_string());
+    });
+    assert_eq!(
+        log,
+        [
+            "tick 200ms",
+            "exit #5 Task(Brake): Aborted",
+            "enter #1 Guard(dt > DT, abort = both)",
+            "enter #2 Idle",
+        ]
+    );
+}
+
+#[test]
 fn a_traced_abort_starts_with_its_own_event() {
     let (mut tree, world, mut log) = (Drive::new(), &mut World::default(), Vec::new());
     tree.tick(world, DT);

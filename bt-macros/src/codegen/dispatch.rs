@@ -16,10 +16,28 @@ const LISTED: usize = 4;
 /// What the first dispatch of a flow has to tell apart as well.
 #[derive(Default)]
 pub struct Start {
-    /// The jump to make if nothing runs. Without one, something is known to run.
-    pub idle: Option<TokenStream>,
+    pub idle: WhenIdle,
     /// The status to give instead if an abort from above the region is pending.
     pub aborted: Option<TokenStream>,
+}
+
+/// The jump to make if nothing runs.
+#[derive(Default)]
+pub enum WhenIdle {
+    /// Something is known to run.
+    #[default]
+    Never,
+    Enter(TokenStream),
+    Skip(TokenStream),
+}
+
+impl WhenIdle {
+    pub fn jump(&self) -> Option<&TokenStream> {
+        match self {
+            Self::Never => None,
+            Self::Enter(jump) | Self::Skip(jump) => Some(jump),
+        }
+    }
 }
 
 /// Where a dispatch sends some places.
@@ -73,31 +91,32 @@ impl Generator<'_> {
             |target: &Target| (target.places.len(), self.guard_of(region, target).is_none());
         let heaviest = (0..targets.len()).max_by_key(|&index| weight(&targets[index]));
         let needs_wildcard =
-            |&index: &usize| start.idle.is_none() || targets[index].places.len() > LISTED;
+            |&index: &usize| start.idle.jump().is_none() || targets[index].places.len() > LISTED;
         let wildcard = heaviest
             .filter(needs_wildcard)
             .map(|index| targets.remove(index));
 
-        // For a lone place with its intent in a field, the general way is already the shortest.
-        let is_lone =
-            matches!(&self.layout[region].places[range.clone()], [only] if only.intent().is_some());
-        let steady = self.steady_arms(flow, region, siblings, start.aborted.is_some() && !is_lone);
         let name = &self.layout[region].name;
-        let idle = start
-            .idle
-            .as_ref()
-            .map(|enter| quote!(#name::Idle { .. } => #enter,));
-        let mut arms = TokenStream::new();
+        let idle = (start.idle.jump()).map(|jump| quote!(#name::Idle { .. } => #jump,));
+        let ladder = match siblings {
+            [top] => self.ladder(flow, region, *top, &start.idle),
+            _ => None,
+        };
+        let steady = ladder.is_none().then(|| {
+            // For a lone place with its intent in a field, the general way is already the shortest.
+            let places = &self.layout[region].places[range.clone()];
+            let is_lone = matches!(places, [only] if only.intent().is_some());
+            let heeds_aborts = start.aborted.is_some();
+            let steady = self.steady_arms(flow, region, siblings, heeds_aborts && !is_lone);
+            (heeds_aborts || !steady.arms.is_empty())
+                .then(|| self.steady_match(region, &steady, idle.as_ref(), range.len()))
+        });
+        let steady = steady.flatten();
         let aborted = start.aborted.map(|status| {
             let (above, leave) = (number(Intent::ABOVE), flow.leave(&status));
             quote!(if state.intent() == #above { __bt::cold(); #leave })
         });
-        let first = if steady.arms.is_empty() && aborted.is_none() {
-            arms.extend(idle);
-            None
-        } else {
-            Some(self.steady_match(region, &steady, idle.as_ref(), range.len()))
-        };
+        let mut arms = idle.filter(|_| steady.is_none()).unwrap_or_default();
         for target in &targets {
             let (patterns, goto) = (
                 self.patterns(region, target, !target.is_place),
@@ -108,13 +127,13 @@ impl Generator<'_> {
         }
         let rest = wildcard
             .map(|target| flow.goto(target.node, target.point))
-            .or(start.idle);
+            .or_else(|| start.idle.jump().cloned());
         let last = if arms.is_empty() {
             quote!(#rest;)
         } else {
             quote!(match *state { #arms _ => #rest })
         };
-        flow.branch_off(quote!(#first #aborted #last));
+        flow.branch_off(quote!(#ladder #steady #aborted #last));
     }
 
     fn find_targets(&self, flow: &Flow, siblings: &[NodeId], targets: &mut Vec<Target>) {

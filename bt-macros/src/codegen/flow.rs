@@ -17,6 +17,8 @@ use crate::tree::{NodeId, Tree};
 pub enum Point {
     /// A run begins.
     Enter,
+    /// The gate is known to be open, and its run begins.
+    Admitted,
     /// The call for the page of children that starts with this one.
     Page,
     /// A run goes on from an earlier tick.
@@ -164,6 +166,7 @@ impl<'t> Flow<'t> {
         let what = match point {
             Point::Page => "page",
             Point::Enter => "enter",
+            Point::Admitted => "admitted",
             Point::Resume => "resume",
             Point::Choose => "choose",
             Point::Exit => "exit",

@@ -29,6 +29,7 @@ mod inspect;
 mod item;
 mod kept;
 mod kept_timers;
+mod ladder;
 mod memory;
 mod nodes;
 mod quantity;

@@ -82,7 +82,7 @@ impl Generator<'_> {
             let name = &place.name;
             if let Some(twin) = &place.twin {
                 let fields: Vec<_> = place.fields.iter().map(|field| &field.name).collect();
-                reads.extend(quote!(Self::#twin { #stored .. } => #read,));
+                reads.extend(quote!(Self::#twin { #stored .. } => { __bt::cold(); #read }));
                 marks.extend(quote! {
                     Self::#name { .. } => {
                         if let Self::#name { #(#fields,)* } = __bt::replace(self, #idle) {

@@ -23,12 +23,24 @@ const MOST_TESTS_IN_FLASH: usize = 1;
 
 /// What must hold for a tick to pass some nodes without anything happening.
 #[derive(Clone, Default)]
-struct Path {
+pub struct Path<'t> {
     tests: Vec<TokenStream>,
+    /// Guards that were tested before the dispatch.
+    tested: &'t [NodeId],
     /// Watch bits that must be clear.
     quiet: Vec<usize>,
     /// Whether a pending abort would have to be seen on the way.
     heeds_aborts: bool,
+}
+
+impl<'t> Path<'t> {
+    /// The path from a selector that has tested the lone guards of these heads itself.
+    pub fn past(tested: &'t [NodeId]) -> Self {
+        Self {
+            tested,
+            ..Self::default()
+        }
+    }
 }
 
 /// The arms of one dispatch.
@@ -71,6 +83,7 @@ impl Generator<'_> {
         );
         quote!(match *state { #arms #idle #(#name::#twins { .. } => __bt::cold(),)* _ => { #rare } })
     }
+
     /// Arms for `match *state`. With `heeds_aborts` they take no place that is being aborted.
     pub(super) fn steady_arms(
         &self,
@@ -111,22 +124,35 @@ impl Generator<'_> {
         if !self.has_places_below(flow, id) || self.pages_of(children).is_some() {
             return;
         }
-        for (index, &child) in children.iter().enumerate() {
-            let Some(seen) = &self.layout[child].seen else {
-                continue;
+        for index in 0..children.len() {
+            self.add_child_arms(flow, region, id, index, path, steady);
+        }
+    }
+
+    /// The arms for the places in a node's child at `index`.
+    pub(super) fn add_child_arms(
+        &self,
+        flow: &mut Flow,
+        region: RegionId,
+        id: NodeId,
+        index: usize,
+        path: &Path,
+        steady: &mut Steady,
+    ) {
+        let child = self.tree[id].children[index];
+        let Some(seen) = &self.layout[child].seen else {
+            return;
+        };
+        if let Some(longer) = self.pass_through(id, index, path) {
+            self.add_steady_arms(flow, region, child, &longer, steady);
+        } else {
+            let target = Target {
+                node: id,
+                point: Point::Resume,
+                places: seen.range.clone(),
+                is_place: false,
             };
-            if let Some(longer) = self.pass_through(id, index, path) {
-                self.add_steady_arms(flow, region, child, &longer, steady);
-            } else {
-                let places = seen.range.clone();
-                let target = Target {
-                    node: id,
-                    point: Point::Resume,
-                    places,
-                    is_place: false,
-                };
-                self.add_steady_arm(flow, region, &target, child, path, steady);
-            }
+            self.add_steady_arm(flow, region, &target, child, path, steady);
         }
     }
 
@@ -161,13 +187,14 @@ impl Generator<'_> {
     }
 
     /// The path on to a child, unless the node does more than test on the way there.
-    fn pass_through(&self, id: NodeId, index: usize, path: &Path) -> Option<Path> {
+    fn pass_through<'t>(&self, id: NodeId, index: usize, path: &Path<'t>) -> Option<Path<'t>> {
         let mut path = path.clone();
         if !self.is_active(id) {
             return Some(path);
         }
         path.heeds_aborts = true;
         match &self.tree[id].kind {
+            _ if path.tested.contains(&id) => {}
             Kind::Gate(Gate {
                 test: Test::Guard(test),
                 ..
@@ -203,7 +230,8 @@ impl Generator<'_> {
                 let bit = number(bit);
                 quote!((if #is_open { kept.watch.get(#bit) && #below } else { !kept.watch.get(#bit) }))
             });
-            path.tests.push(test);
+            path.tests
+                .extend((!path.tested.contains(&head)).then_some(test));
             path.quiet.push(last);
         }
         Some(())

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use super::Generator;
-use super::dispatch::Start;
+use super::dispatch::{Start, WhenIdle};
 use super::flow::{Flow, Point, label};
 use super::functions::{Step, StepFunction};
 use crate::layout::{RegionId, Role};
@@ -82,9 +82,9 @@ impl<'a> Generator<'a> {
                 flow.code(quote!(if fresh { #enter }));
             }
             let idle = match entry {
-                Entry::WithParent => None,
-                Entry::WhenIdle => Some(enter),
-                Entry::Once(skip) => Some(skip),
+                Entry::WithParent => WhenIdle::Never,
+                Entry::WhenIdle => WhenIdle::Enter(enter),
+                Entry::Once(skip) => WhenIdle::Skip(skip),
             };
             self.dispatch_from(&mut flow, &[top], Start { idle, aborted });
         } else if let Entry::Once(skip) = entry {
@@ -141,6 +141,7 @@ impl<'a> Generator<'a> {
         }
         if let Kind::Gate(gate) = &self.tree[id].kind {
             self.admit(flow, id, gate);
+            flow.land(id, Point::Admitted);
         }
         if self.tree[id].kind.is_composite() {
             for service in self.searching_services(id) {

@@ -87,52 +87,61 @@ impl Generator<'_> {
     /// Looks for an earlier child to go back to. If there is one, aborts the running child and
     /// enters that one.
     fn watch(&self, flow: &mut Flow, id: NodeId) -> TokenStream {
-        let (label, heads) = (
-            label(self.tree, id, "watch"),
-            self.tree[id].children.iter().enumerate(),
-        );
-        let heads: Vec<_> = heads.filter(|(_, head)| self.notes_any(**head)).collect();
-        let (children, mut passed) = (&self.tree[id].children, 0);
-        let scans = heads.iter().map(|&(index, &head)| {
+        let (children, stays) = (&self.tree[id].children, label(self.tree, id, "watch"));
+        let heads = children.iter().copied().enumerate();
+        let heads: Vec<_> = heads.filter(|&(_, head)| self.notes_any(head)).collect();
+        let (found, mut passed) = (label(self.tree, id, "found"), 0);
+        let scans = heads.iter().map(|&(index, head)| {
             let is_running = self.runs_one_of(&children[passed..=index]);
             passed = index + 1;
-            let (index, rises) = (number(index), self.rises(id, head));
-            quote! {
-                if #is_running || (goes_back && index <= #index) { break #label false; }
-                if #rises { index = #index; break #label true; }
-            }
+            let index = number(index);
+            let then = quote!(probe.interrupt(#id, cause); break #found #index;);
+            let scan = self.if_rises(head, &then);
+            quote!(if #is_running { break #stays; } #scan)
         });
         let scans: TokenStream = scans.collect();
         let interrupt = self.interrupt(flow, id, Some(&quote!(index)));
-        let carry_on = self.layout[id]
-            .intent
-            .zip(heads.last())
-            .map(|(first, (last, _))| {
-                let (first, last) = (number(first), number(first + last));
-                quote! {
-                    if let intent @ #first..=#last = state.intent() {
-                        index = (intent as __bt::usize).wrapping_sub(#first);
-                        #interrupt
-                        goes_back = true;
-                    }
-                }
-            });
+        let carry_on = self.carry_on_going_back(id, &heads, &interrupt);
         let (release, enter) = (
             self.release(id, &quote!(index.wrapping_add(1))),
             self.enter_by_index(flow, id),
         );
-        quote!({
-            let mut goes_back = false;
-
-            #carry_on
-            let rises = #label: { #scans false };
-            if rises && !goes_back #interrupt
-            if rises || goes_back { #release #enter }
+        quote!(#stays: {
+            #carry_on { index = #found: { #scans break #stays }; #interrupt }
+            #release
+            #enter
         })
     }
 
-    /// Tests and notes a head's watching gates: whether one has opened, and all are now open.
-    fn rises(&self, selector: NodeId, head: NodeId) -> TokenStream {
+    /// An `if .. else` for a selector whose abort is pending. Once that ends, it sets `index` to the
+    /// child that it was for, or to an earlier one that has risen since.
+    fn carry_on_going_back(
+        &self,
+        id: NodeId,
+        heads: &[(usize, NodeId)],
+        interrupt: &TokenStream,
+    ) -> Option<TokenStream> {
+        let (first, ((last, _), earlier)) = self.layout[id].intent.zip(heads.split_last())?;
+        let (first, last) = (number(first), number(first + last));
+        let found = label(self.tree, id, "found");
+        let scans = earlier.iter().map(|&(index, head)| {
+            let index = number(index);
+            let scan = self.if_rises(head, &quote!(break #found #index;));
+            quote!(if index > #index #scan)
+        });
+        Some(quote! {
+            if let intent @ #first..=#last = state.intent() {
+                __bt::cold();
+                index = (intent as __bt::usize).wrapping_sub(#first);
+                #interrupt
+                index = #found: { #(#scans)* index };
+            } else
+        })
+    }
+
+    /// A block that tests and notes a head's watching gates. If one has opened and all are now open
+    /// it evaluates `then`, with the first that opened as `cause`.
+    fn if_rises(&self, head: NodeId, then: &TokenStream) -> TokenStream {
         let (mut ticks, mut tests, mut others) = (Vec::new(), Vec::new(), Vec::new());
         for (id, gate) in chain(self.tree, head) {
             let is_open = self.is_open(id, gate);
@@ -145,16 +154,15 @@ impl Generator<'_> {
             }
             tests.push(quote! {
                 open = open && #is_open;
-                if kept.watch.rises(#bit, open) && cause == 0 { cause = #id; }
+                let rises = kept.watch.rises(#bit, open);
+                if rises && cause == 0 { cause = #id; }
             });
         }
         quote!({
             #(#ticks;)*
             let (mut cause, mut open): (__bt::u16, __bt::bool) = (0, true);
             #(#tests)*
-            let rises = cause != 0 && open #(&& #others)*;
-            if rises { probe.interrupt(#selector, cause); }
-            rises
+            if rises #(&& #others)* { #then }
         })
     }
 
