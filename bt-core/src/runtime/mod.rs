@@ -22,6 +22,8 @@ mod nanos;
 mod packed;
 mod pick;
 mod timer;
+#[cfg(any(test, not(target_pointer_width = "64")))]
+mod two_words;
 
 pub use bits::*;
 pub use branch::*;

@@ -84,7 +84,7 @@ pub const fn left_after(nanos: u64, elapsed: u64) -> u64 {
     clippy::cast_possible_truncation,
     reason = "checked on the line before"
 )]
-pub(super) const fn subtract(nanos: u64, elapsed: u64) -> u64 {
+const fn subtract(nanos: u64, elapsed: u64) -> u64 {
     if NARROW && elapsed <= u32::MAX as u64 {
         subtract_by_words(nanos, elapsed as u32)
     } else {

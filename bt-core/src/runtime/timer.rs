@@ -2,7 +2,7 @@
 
 use core::{fmt, mem};
 
-use super::{Elapsed, NARROW, packed, subtract, to_duration};
+use super::{Elapsed, NARROW, packed, to_duration};
 use crate::Countdown;
 
 /// A countdown of any width.
@@ -30,7 +30,7 @@ pub trait Timer: Copy {
 }
 
 macro_rules! finite_countdown {
-    ($(#[$doc:meta])* $name:ident($nanos:ty) takes $width:ident with $subtract:path) => {
+    ($(#[$doc:meta])* $name:ident($nanos:ty) takes $width:ident) => {
         packed! {
             $(#[$doc])*
             #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -60,7 +60,7 @@ macro_rules! finite_countdown {
 
             #[inline(always)]
             fn advance(&mut self, elapsed: Elapsed) {
-                self.0 = $subtract(self.0, elapsed.$width);
+                self.0 = self.0.saturating_sub(elapsed.$width);
             }
 
             #[inline(always)]
@@ -87,12 +87,16 @@ macro_rules! finite_countdown {
 
 finite_countdown! {
     /// The timer for literals up to about 4.29 s.
-    ShortCountdown(u32) takes short with u32::saturating_sub
+    ShortCountdown(u32) takes short
 }
 
+#[cfg(not(target_pointer_width = "64"))]
+pub use super::two_words::TwoWordCountdown as LongCountdown;
+
+#[cfg(target_pointer_width = "64")]
 finite_countdown! {
     /// The timer for longer literals. Unlike a `Countdown` it need not look out for forever.
-    LongCountdown(u64) takes long with subtract
+    LongCountdown(u64) takes long
 }
 
 impl Timer for Countdown {
