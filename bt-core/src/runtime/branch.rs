@@ -26,8 +26,6 @@ pub trait Memory {
 
     fn elapse(kept: &mut Self::Kept, dt: Duration, elapsed: Elapsed);
 
-    fn is_running(run: &Self::Run) -> bool;
-
     /// Whether any task is pending, whoever aborted it.
     fn has_pending(run: &Self::Run) -> bool;
 }

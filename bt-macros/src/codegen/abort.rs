@@ -8,7 +8,7 @@ use quote::quote;
 
 use super::dispatch::place_pattern;
 use super::flow::Flow;
-use super::functions::{Step, StepFunction};
+use super::functions::{Purpose, StepFunction};
 use super::{Generator, number};
 use crate::layout::{Intent, RegionId, Role};
 use crate::tree::NodeId;
@@ -16,6 +16,39 @@ use crate::tree::NodeId;
 impl Generator<'_> {
     /// Aborts a child whose places are in `state`.
     fn abort(&self, id: NodeId) -> TokenStream {
+        if Some(id) != self.carried_on() {
+            return self.abort_inline(id);
+        }
+        let function = StepFunction {
+            name: self.function_name(id, "abort_top"),
+            node: id,
+            region: Some(RegionId::ROOT),
+            values: Vec::new(),
+            purpose: Purpose::Abort,
+        };
+        self.call_step(function, &quote!(state), || self.abort_inline(id))
+    }
+
+    /// The status of a tick that carries on an abort from outside. The services at the root have had
+    /// their turn, and the state has its mark, so a program that never calls `abort` links neither.
+    pub(super) fn carry_on_outside_abort(&self) -> Option<TokenStream> {
+        let (abort, idle) = (self.abort(self.carried_on()?), self.idle(RegionId::ROOT));
+        let services = self.top_services(NodeId::ROOT).0.into_iter().rev();
+        Some(quote!({
+            let again = false;
+            let abort = #abort;
+            #(probe.aborted(#services, abort);)*
+            if let __bt::Done = abort { *state = #idle; }
+            __bt::status_of(abort)
+        }))
+    }
+
+    /// The node at which a tick takes up an abort from outside, if one can be pending.
+    fn carried_on(&self) -> Option<NodeId> {
+        (self.layout[NodeId::ROOT].can_pend).then(|| self.top_services(NodeId::ROOT).1)
+    }
+
+    fn abort_inline(&self, id: NodeId) -> TokenStream {
         let layout = &self.layout[id];
         let (true, Some(seen), Some(own)) = (layout.split_off, &layout.seen, &layout.places) else {
             return self.abort_node(id);
@@ -87,7 +120,7 @@ impl Generator<'_> {
             node,
             region: self.span_of(page).map(|places| places.region),
             values: Vec::new(),
-            step: Step::AbortPage,
+            purpose: Purpose::AbortPage,
         };
         self.call_step(function, &quote!(state), || {
             self.abort_one_of(node, page, &quote!(__bt::Done))
@@ -104,7 +137,7 @@ impl Generator<'_> {
                 .as_ref()
                 .map(|places| places.region),
             values: Vec::new(),
-            step: Step::Abort,
+            purpose: Purpose::Abort,
         };
         self.call_step(function, &quote!(state), || self.abort_running_child(node))
     }
@@ -157,7 +190,7 @@ impl Generator<'_> {
             node,
             region: Some(id),
             values: Vec::new(),
-            step: Step::Abort,
+            purpose: Purpose::Abort,
         };
         self.call_step(function, state, || {
             if region.places.is_empty() {

@@ -8,7 +8,7 @@ use quote::quote;
 
 use super::dispatch::Start;
 use super::flow::{Flow, Point};
-use super::functions::{Step, StepFunction};
+use super::functions::{Purpose, StepFunction};
 use super::{Generator, number};
 use crate::tree::{NodeId, Verdict};
 
@@ -79,7 +79,7 @@ impl Generator<'_> {
             node: id,
             region: self.span_of(children).map(|places| places.region),
             values: Vec::new(),
-            step: Step::Page,
+            purpose: Purpose::Page,
         };
         self.call_step(function, &quote!(state), || {
             let mut flow = self.new_flow(children[0]);

@@ -17,7 +17,7 @@ const LISTED: usize = 4;
 #[derive(Default)]
 pub struct Start {
     pub idle: WhenIdle,
-    /// The status to give instead if an abort from above the region is pending.
+    /// The jump to make instead if an abort from above the region is pending.
     pub aborted: Option<TokenStream>,
 }
 
@@ -112,9 +112,9 @@ impl Generator<'_> {
                 .then(|| self.steady_match(region, &steady, idle.as_ref(), range.len()))
         });
         let steady = steady.flatten();
-        let aborted = start.aborted.map(|status| {
-            let (above, leave) = (number(Intent::ABOVE), flow.leave(&status));
-            quote!(if state.intent() == #above { __bt::cold(); #leave })
+        let aborted = start.aborted.map(|jump| {
+            let above = number(Intent::ABOVE);
+            quote!(if state.intent() == #above { __bt::cold(); #jump })
         });
         let mut arms = idle.filter(|_| steady.is_none()).unwrap_or_default();
         for target in &targets {

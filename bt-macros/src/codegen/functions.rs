@@ -33,6 +33,14 @@ pub fn param_name(index: usize) -> Ident {
     format_ident!("param_{index}")
 }
 
+/// Attributes that leave inlining to the optimizer, except where flash is scarce.
+pub fn shared_on_bare_metal() -> TokenStream {
+    quote! {
+        #[cfg_attr(target_os = "none", inline(never))]
+        #[cfg_attr(not(target_os = "none"), inline)]
+    }
+}
+
 /// A function that steps a part of the tree.
 pub struct StepFunction<'t> {
     pub name: Ident,
@@ -41,11 +49,11 @@ pub struct StepFunction<'t> {
     pub region: Option<RegionId>,
     /// What it needs besides the variables in scope at `node`.
     pub values: Vec<(Ident, &'t Type)>,
-    pub step: Step,
+    pub purpose: Purpose,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Step {
+pub enum Purpose {
     Tick,
     /// A tick of some of the node's children.
     Page,
@@ -79,7 +87,7 @@ impl<'a> Generator<'a> {
             node,
             region,
             mut values,
-            step,
+            purpose,
         } = function;
         values.extend(
             self.variables(node)
@@ -88,14 +96,14 @@ impl<'a> Generator<'a> {
         );
         values.extend(self.kept_composites_in(node, region));
         let (names, types): (Vec<_>, Vec<_>) = values.into_iter().unzip();
-        let (parameters, more, answer) = match step {
-            Step::Tick => (quote!(), quote!(), quote!(__bt::Status)),
-            Step::Page => (
+        let (parameters, more, answer) = match purpose {
+            Purpose::Tick => (quote!(), quote!(), quote!(__bt::Status)),
+            Purpose::Page => (
                 quote!(fresh: __bt::bool, first: __bt::usize,),
                 quote!(fresh, index,),
                 quote!(__bt::Status),
             ),
-            Step::Abort | Step::AbortPage => (
+            Purpose::Abort | Purpose::AbortPage => (
                 quote!(again: __bt::bool,),
                 quote!(again,),
                 quote!(__bt::Abort),
@@ -104,7 +112,7 @@ impl<'a> Generator<'a> {
         if self.is_new(&name) {
             let (context, arguments, body) = (&self.context, &self.arguments, body());
             let region = region.map(|region| self.region_type(region)).into_iter();
-            let inline = self.inlining(node, step);
+            let inline = self.inlining(node, purpose);
             self.add_function(quote! {
                 #inline
                 fn #name(
@@ -125,21 +133,18 @@ impl<'a> Generator<'a> {
         quote!(Self::#name(#(#state,)* kept, ctx, dt, elapsed, #more probe, #(#names,)*))
     }
 
-    fn inlining(&self, node: NodeId, step: Step) -> TokenStream {
+    fn inlining(&self, node: NodeId, purpose: Purpose) -> TokenStream {
         let nodes = self.layout[node].end - node.0;
-        match step {
+        match purpose {
             // The choice is left to the public method, or the parent, that this is the body of.
-            Step::Tick if node == NodeId::ROOT => quote!(#[inline(always)]),
+            Purpose::Tick if node == NodeId::ROOT => quote!(#[inline(always)]),
             // These were cut off to keep the optimizer's work linear.
-            Step::Tick | Step::Page | Step::AbortPage => quote!(#[inline(never)]),
+            Purpose::Tick | Purpose::Page | Purpose::AbortPage => quote!(#[inline(never)]),
             // Aborts are rare and have several callers, so only small ones are worth copying, and
             // where flash is scarce only the smallest.
-            Step::Abort if nodes > SMALL_ABORT => quote!(#[cold] #[inline]),
-            Step::Abort if nodes > TINY_ABORT => quote! {
-                #[cfg_attr(target_os = "none", inline(never))]
-                #[cfg_attr(not(target_os = "none"), inline)]
-            },
-            Step::Abort => quote!(#[inline]),
+            Purpose::Abort if nodes > SMALL_ABORT => quote!(#[cold] #[inline]),
+            Purpose::Abort if nodes > TINY_ABORT => shared_on_bare_metal(),
+            Purpose::Abort => quote!(#[inline]),
         }
     }
 

@@ -129,9 +129,6 @@ impl Generator<'_> {
                     #elapse
                 }
 
-                #[inline(always)]
-                fn is_running(run: &Self::Run) -> __bt::bool { run.is_running() }
-
                 #[inline]
                 fn has_pending(run: &Self::Run) -> __bt::bool { #has_pending }
             }

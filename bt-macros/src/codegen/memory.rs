@@ -93,9 +93,14 @@ impl<'a> Generator<'a> {
     /// The same, for a node that has made its memory itself.
     pub(super) fn tick_in_place(&self, flow: &mut Flow, id: NodeId, body: &TokenStream) {
         let (pattern, label) = (self.own_pattern(id), label(self.tree, id, "body"));
-        flow.code(quote! {
-            status = if let #pattern = state { #label: { #body } } else { __bt::Failure };
-        });
+        if self.layout[id].fields.is_empty() {
+            flow.code(quote!(status = #label: { #body };));
+        } else {
+            // The pattern always matches. Where the optimizer cannot tell, `Running` adds no code.
+            flow.code(quote! {
+                status = if let #pattern = state { #label: { #body } } else { __bt::Running };
+            });
+        }
         flow.unless_running(self.vacate(id));
     }
 

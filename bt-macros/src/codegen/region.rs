@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::functions::shared_on_bare_metal;
 use super::{Generator, number};
 use crate::layout::{Field, FieldType, Intent, Place, RegionId};
 
@@ -108,6 +109,11 @@ impl Generator<'_> {
         } else {
             quote!(#[inline(always)])
         };
+        let mark_inline = if region.intents.is_empty() {
+            quote!(#[inline])
+        } else {
+            shared_on_bare_metal()
+        };
         let inside = region
             .places
             .iter()
@@ -118,7 +124,7 @@ impl Generator<'_> {
                 match self { #reads _ => 0 }
             }
 
-            #[inline]
+            #mark_inline
             fn mark(&mut self, intent: #ty) {
                 match self { #marks _ => {} }
             }

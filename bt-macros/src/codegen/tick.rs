@@ -6,8 +6,8 @@ use quote::{ToTokens, quote};
 use super::Generator;
 use super::dispatch::{Start, WhenIdle};
 use super::flow::{Flow, Point, label};
-use super::functions::{Step, StepFunction};
-use crate::layout::{RegionId, Role};
+use super::functions::{Purpose, StepFunction};
+use crate::layout::Role;
 use crate::tree::{Kind, NodeId, Verdict};
 
 impl ToTokens for Verdict {
@@ -39,7 +39,7 @@ impl<'a> Generator<'a> {
         self.tick_child_or(child, entry, None)
     }
 
-    /// The same, but if the parent's own abort of the child is pending it evaluates `instead`.
+    /// The same, but if the parent's own abort of the child is pending it makes the jump `instead`.
     pub(super) fn tick_child_or(
         &self,
         child: NodeId,
@@ -57,7 +57,7 @@ impl<'a> Generator<'a> {
     fn tick_top(
         &self,
         mut flow: Flow,
-        mut top: NodeId,
+        top: NodeId,
         entry: Entry,
         instead: Option<TokenStream>,
     ) -> TokenStream {
@@ -67,14 +67,14 @@ impl<'a> Generator<'a> {
         } else {
             quote!(fresh)
         };
-        let mut services = Vec::new();
-        while let Some(service) = self
-            .flat_service(top)
-            .filter(|_| !matches!(entry, Entry::Once(_)))
-        {
-            flow.code(self.serve_before_dispatch(top, service, aborted.is_some()));
-            services.push(top);
-            top = self.only_child(top);
+        let (services, top) = match entry {
+            Entry::Once(_) => (Vec::new(), top),
+            _ => self.top_services(top),
+        };
+        // A holder that carries on its abort runs the services as a part of that.
+        let yields = aborted.is_some() && flow.branch.is_none();
+        for &service in &services {
+            flow.code(self.serve_before_dispatch(service, yields));
         }
         if self.layout[top].can_run {
             let enter = flow.goto(top, Point::Enter);
@@ -119,15 +119,13 @@ impl<'a> Generator<'a> {
             values: services
                 .filter_map(|service| self.user_value(service))
                 .collect(),
-            step: Step::Tick,
+            purpose: Purpose::Tick,
         };
         self.call_step(function, state, || {
             let mut flow = self.new_flow(node);
             flow.branch = Some(node);
-            let carry_on = (node == NodeId::ROOT).then(|| {
-                let abort = self.call_abort_region(RegionId::ROOT, &quote!(state));
-                quote!({ let again = false; __bt::status_of(#abort) })
-            });
+            let carry_on = (node == NodeId::ROOT).then(|| self.carry_on_outside_abort());
+            let carry_on = carry_on.flatten().map(|status| flow.leave(&status));
             self.tick_top(flow, node, Entry::WhenIdle, carry_on)
         })
     }
@@ -173,7 +171,7 @@ impl<'a> Generator<'a> {
         flow.land(id, Point::Resume);
         let (region, place) = (&region.name, &place.name);
         flow.code(quote! {
-            status = if let #region::#place { #branch, .. } = state { #call } else { __bt::Failure };
+            status = if let #region::#place { #branch, .. } = state { #call } else { __bt::Running };
         });
         flow.unless_running(quote!(*state = #idle;));
     }

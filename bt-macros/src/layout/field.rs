@@ -124,15 +124,13 @@ impl FieldType<'_> {
     /// Orders fields so that those with less alignment come first, as far as it can be known here.
     pub fn alignment_rank(self) -> u8 {
         match self {
-            Self::Integer { max: 0..=0xFF }
-            | Self::Bits(_)
-            | Self::Verdict
-            | Self::Flag
-            | Self::Intent { .. } => 0,
-            Self::Timer(_) | Self::Interval(_) | Self::Stopwatch | Self::Lag { .. } => 1,
-            Self::Integer { .. } => 2,
-            Self::Region(_) | Self::SubtreeRun(_) | Self::SubtreeKept(_) => 3,
-            Self::SubtreeParams(_) | Self::User(_) => 4,
+            // At one offset in every variant, it is read without asking which variant that is.
+            Self::Intent { .. } => 0,
+            Self::Integer { max: 0..=0xFF } | Self::Bits(_) | Self::Verdict | Self::Flag => 1,
+            Self::Timer(_) | Self::Interval(_) | Self::Stopwatch | Self::Lag { .. } => 2,
+            Self::Integer { .. } => 3,
+            Self::Region(_) | Self::SubtreeRun(_) | Self::SubtreeKept(_) => 4,
+            Self::SubtreeParams(_) | Self::User(_) => 5,
         }
     }
 

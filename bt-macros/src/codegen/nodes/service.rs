@@ -31,24 +31,29 @@ impl Generator<'_> {
         self.tick(flow, child);
     }
 
-    /// A `Service(run = ..)` that can be running.
-    pub(in crate::codegen) fn flat_service(&self, id: NodeId) -> Option<&Service> {
-        match &self.tree[id].kind {
-            Kind::Service(service) if self.is_active(id) => Some(service),
-            _ => None,
+    /// The `Service(run = ..)` nodes that can be running from `top` down, and the node below them.
+    pub(in crate::codegen) fn top_services(&self, mut top: NodeId) -> (Vec<NodeId>, NodeId) {
+        let mut services = Vec::new();
+        while matches!(self.tree[top].kind, Kind::Service(_)) && self.is_active(top) {
+            services.push(top);
+            top = self.only_child(top);
         }
+        (services, top)
     }
 
     /// At the top of a region, such a service has its turn wherever the region is suspended. So it
     /// goes before the dispatch, and even a tick on which it is due can take the steady way.
+    /// With `yields` it does not run while an abort from above the region is pending.
     pub(in crate::codegen) fn serve_before_dispatch(
         &self,
         id: NodeId,
-        service: &Service,
-        heeds_aborts: bool,
+        yields: bool,
     ) -> TokenStream {
+        let Kind::Service(service) = &self.tree[id].kind else {
+            return TokenStream::new();
+        };
         let above = number(Intent::ABOVE);
-        let unless = heeds_aborts.then(|| quote!(state.intent() == #above));
+        let unless = yields.then(|| quote!(state.intent() == #above));
         let run = self.run_if_due(id, service, service.on_enter, unless);
         quote!({
             let fresh = !state.is_running();

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::codegen::Generator;
-use crate::codegen::flow::{Flow, Point};
+use crate::codegen::flow::{Flow, Point, label};
 use crate::codegen::tick::Entry;
 use crate::layout::Role;
 use crate::tree::{NodeId, Time};
@@ -41,21 +41,19 @@ impl Generator<'_> {
 
     pub(super) fn tick_time_limit(&self, flow: &mut Flow, id: NodeId, time: &Time) {
         let (child, timer) = (self.only_child(id), self.field(id, Role::Timer));
-        let carry_on = quote!({
-            again = false;
-            __bt::Running
-        });
-        let tick = self.tick_child_or(child, Entry::WithParent, Some(carry_on));
+        let (limit, finish) = (label(self.tree, id, "limit"), label(self.tree, id, "body"));
+        let tick = self.tick_child_or(child, Entry::WithParent, Some(quote!(break #limit false)));
         let abort = self.abort_held(child);
         let body = quote! {
-            let (passed, mut again) = (elapsed.unless(fresh), true);
-            match #tick {
-                __bt::Running if #timer.runs_out(passed) => {
-                    if again { probe.interrupt(#id, #id); }
-                    __bt::status_of(#abort)
+            let again = #limit: {
+                let passed = elapsed.unless(fresh);
+                match #tick {
+                    __bt::Running if #timer.runs_out(passed) => probe.interrupt(#id, #id),
+                    status => break #finish status,
                 }
-                status => status,
-            }
+                true
+            };
+            __bt::status_of(#abort)
         };
         self.tick_with_memory(
             flow,
