@@ -119,8 +119,9 @@ def main() -> None:
     print(report)
     if write:
         update_manual(report)
-    if results[OPT_LEVELS["release"]]["tree"].image >= FLASH_LIMIT:
-        sys.exit(f"the tree's firmware does not fit in {FLASH_LIMIT} bytes")
+    for level, figures in results.items():
+        if figures["tree"].image >= FLASH_LIMIT:
+            sys.exit(f"at opt-level {level} the tree's firmware does not fit in {FLASH_LIMIT} bytes")
 
 
 if __name__ == "__main__":

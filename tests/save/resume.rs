@@ -54,6 +54,17 @@ fn every_kind_goes_on_as_it_would_have() {
     assert_goes_on::<EveryKind>();
 }
 
+#[test]
+fn so_does_a_selector_on_its_way_back_to_a_cooldown() {
+    behavior_tree! {
+        #[bt(serde)]
+        struct GoesBack(w: &mut World) {
+            Selector { Cooldown(50ms, abort = lower) { Task(Spy::<0>::new()) }, Task(Spy::<1>::new()) }
+        }
+    }
+    assert_goes_on::<GoesBack>();
+}
+
 /// A tree so wide that each composite below its `Sequence` is compiled apart.
 macro_rules! wide_tree {
     ($($eight:tt)*) => {

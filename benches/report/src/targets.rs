@@ -44,12 +44,11 @@ const TARGETS: [Target; 11] = [
     subtree("other-crate"),
 ];
 
-/// The optimizer orders the same work differently, which moves a count by a few percent.
 const fn subtree(form: &'static str) -> Target {
     Target {
         case: case("subtree", form),
         baseline: case("subtree", "in-place"),
-        at_most: 1.05,
+        at_most: 1.0,
     }
 }
 

@@ -132,12 +132,19 @@ impl<S: SerializeSeq> Writer<'_, S> {
         let Rule::Selector(watchers) = site.node().rule else {
             return Ok(());
         };
-        if let Some(cause) = path.abort.filter(|cause| cause.by == Some(parent)) {
+        let cause = path.abort.filter(|cause| cause.by == Some(parent));
+        if let Some(cause) = cause {
             self.entry(site, &Fact::BackTo(cause.back_to))?;
         }
+        let target = cause.and_then(|cause| site.child(cause.back_to));
         let heads = watchers.chunk_by(|a, b| a.head == b.head);
         for gates in heads.take_while(|gates| gates[0].head < id) {
-            let is_open = |gate: &&Watcher| gate.noted_bit.is_some_and(|bit| watch.get(bit.into()));
+            // A gate has no bit if it is only ever noted as open while the selector goes back to it.
+            let is_target = target.is_some_and(|target| target.id == gates[0].head);
+            let is_open = |gate: &&Watcher| {
+                gate.noted_bit
+                    .map_or(is_target, |bit| watch.get(bit.into()))
+            };
             let open = gates.iter().take_while(is_open).fold(0, |n, _| n + 1);
             if open > 0 {
                 self.entry(site.at(gates[0].head), &Fact::Open(open))?;

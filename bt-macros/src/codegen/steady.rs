@@ -222,17 +222,18 @@ impl Generator<'_> {
         if chain(self.tree, head).any(|(id, _)| self.layout[id].watching_bit.is_some()) {
             return None;
         }
-        let noted = chain(self.tree, head)
-            .filter_map(|(id, gate)| Some((self.layout[id].noted_bit?, self.is_open(id, gate))));
-        let mut noted: Vec<_> = noted.collect();
-        if let Some((last, is_open)) = noted.pop() {
-            let test = noted.into_iter().rev().fold(quote!(!#is_open), |below, (bit, is_open)| {
-                let bit = number(bit);
+        let watched = chain(self.tree, head).filter(|&(id, _)| self.layout[id].is_watched);
+        let mut watched: Vec<_> = watched
+            .map(|(id, gate)| (self.layout[id].noted_bit, self.is_open(id, gate)))
+            .collect();
+        if let Some((last, is_open)) = watched.pop() {
+            let test = watched.into_iter().rev().fold(quote!(!#is_open), |below, (bit, is_open)| {
+                let bit = bit.map(number);
                 quote!((if #is_open { kept.watch.get(#bit) && #below } else { !kept.watch.get(#bit) }))
             });
             path.tests
                 .extend((!path.tested.contains(&head)).then_some(test));
-            path.quiet.push(last);
+            path.quiet.extend(last);
         }
         Some(())
     }

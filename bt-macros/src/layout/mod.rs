@@ -80,8 +80,11 @@ pub struct NodeLayout<'t> {
     pub intent: Option<usize>,
     /// The `Cooldown` whose timer this one uses: itself, or the first with its tag.
     pub lock: Option<NodeId>,
+    /// Whether this is a gate that its selector tests while a later child runs.
+    pub is_watched: bool,
     /// The bit that says that this gate, and each watching gate above it in its head, was open when
-    /// the selector last looked. A head interrupts when the last of its bits rises.
+    /// the selector last looked. A head interrupts when the last of its bits rises. That one is left
+    /// out if it could never stay set.
     pub noted_bit: Option<usize>,
     /// The bit that says this decorator has had `watch_start` and awaits its selector's `watch_stop`.
     pub watching_bit: Option<usize>,

@@ -7,7 +7,7 @@ use std::iter;
 
 use super::Layout;
 use super::run::Housing;
-use crate::tree::{Gate, Kind, NodeId, Test, Tree};
+use crate::tree::{Gate, Kind, Length, NodeId, Test, Time, Tree};
 
 /// The gates from `top` down to the end of its chain: none if `top` is no gate.
 pub fn chain(tree: &Tree, top: NodeId) -> impl Iterator<Item = (NodeId, &Gate)> {
@@ -29,6 +29,22 @@ pub(super) fn last_watched_head(tree: &Tree, selector: NodeId) -> Option<usize> 
         .rposition(|&head| chain(tree, head).any(|(_, gate)| gate.watch.lower))
 }
 
+/// Whether a selector always finds a watching gate of this head closed as it moves past: either one
+/// has turned the child away, or the child has run and locked a cooldown.
+fn closes_behind_itself(tree: &Tree, head: NodeId) -> bool {
+    let locks = |gate: &Gate| match &gate.test {
+        Test::Cooldown(cooldown) => {
+            let (Time::Fixed(least) | Time::Range { start: least, .. }) = &cooldown.time;
+            cooldown.after.failure && cooldown.after.abort && matches!(least, Length::Literal(1..))
+        }
+        _ => false,
+    };
+    // A decorator's hooks run in between, and may open it.
+    let stays_closed = |gate: &Gate| gate.watch.lower && !matches!(gate.test, Test::Decorator(_));
+    let gates = || chain(tree, head).map(|(_, gate)| gate);
+    gates().all(stays_closed) && gates().any(locks)
+}
+
 impl Layout<'_> {
     /// Numbers the bits of a branch from `next`, and returns the first that is still free.
     pub(super) fn assign_watch_bits(&mut self, tree: &Tree, id: NodeId, mut next: usize) -> usize {
@@ -40,10 +56,14 @@ impl Layout<'_> {
             });
             for &head in &node.children {
                 let passable = Some(&head) != node.children.last();
+                let last = chain(tree, head).last().map(|(gate, _)| gate);
+                let never_noted = last.filter(|_| closes_behind_itself(tree, head));
                 for (gate_id, gate) in chain(tree, head).filter(|(_, gate)| gate.watch.lower) {
                     let has_hooks = matches!(gate.test, Test::Decorator(_));
                     let layout = self.node_mut(gate_id);
-                    layout.noted_bit = (passable && can_run).then(&mut take);
+                    layout.is_watched = passable && can_run;
+                    layout.noted_bit =
+                        (layout.is_watched && never_noted != Some(gate_id)).then(&mut take);
                     layout.watching_bit =
                         (has_hooks && (passable || gate.watch.own)).then(&mut take);
                 }

@@ -129,6 +129,21 @@ fn a_cooldown_that_has_just_locked_is_noted_as_closed() {
 }
 
 #[test]
+fn a_cooldown_that_is_passed_unlocked_never_interrupts() {
+    let stays = "a+F b+R R; b:R R";
+    let tree = tree! {
+        Selector { Cooldown(1s, after = success | abort, abort = lower) { Task(A) }, Task(B) }
+    };
+    tree.given("a=F b=R").traces(stays);
+    let tree = tree! { Selector { Cooldown(0s..1ns, abort = lower) { Task(A) }, Task(B) } };
+    tree.given("a=F b=R").traces(stays);
+    let tree = tree! { |w|
+        Selector { Cooldown(1s, abort = lower) { Guard(w.p) { Task(A) } }, Task(B) }
+    };
+    tree.given("p=FT b=R").traces("b+R R; b:R R");
+}
+
+#[test]
 fn a_winner_whose_tag_the_abort_locks_is_passed_again() {
     let tree = tree! { |w|
         Selector {

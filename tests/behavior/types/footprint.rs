@@ -57,6 +57,10 @@ behavior_tree! {
 
     struct SubtreesInTurn(w: &mut World) { Sequence { Subtree(InTurn), Subtree(InTurn) } }
 
+    struct Cools(w: &mut World) { Selector { Cooldown(1s) { Idle }, Idle } }
+
+    struct WatchesItCool(w: &mut World) { Selector { Cooldown(1s, abort = lower) { Idle }, Idle } }
+
     struct HoldsRc(w: &mut World) { Let(shared: Rc<u8> = Rc::new(0)) { Idle } }
 
     #[derive(Clone, Copy)]
@@ -90,6 +94,7 @@ behavior_tree! {
 
 assert_eq_size!(NeverRuns, ());
 assert_eq_size!(OnlyPositions, u8);
+assert_eq_size!(WatchesItCool, Cools);
 const_assert!(size_of::<InTurn>() <= 100 + 2);
 const_assert!(size_of::<SubtreesInTurn>() <= 100 + 3);
 const_assert!(size_of::<Together>() <= 200 + 5);

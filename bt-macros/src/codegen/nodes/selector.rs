@@ -42,7 +42,7 @@ impl Generator<'_> {
         self.tree[id]
             .children
             .iter()
-            .any(|&head| self.notes_any(head))
+            .any(|&head| self.watches_any(head))
     }
 
     pub(super) fn abort_selector(&self, id: NodeId) -> TokenStream {
@@ -60,8 +60,8 @@ impl Generator<'_> {
         }
     }
 
-    fn notes_any(&self, head: NodeId) -> bool {
-        chain(self.tree, head).any(|(gate, _)| self.layout[gate].noted_bit.is_some())
+    fn watches_any(&self, head: NodeId) -> bool {
+        chain(self.tree, head).any(|(gate, _)| self.layout[gate].is_watched)
     }
 
     /// Moves past a child: starts its watchers, then notes how many of its gates are open. `closed`
@@ -89,7 +89,7 @@ impl Generator<'_> {
     fn watch(&self, flow: &mut Flow, id: NodeId) -> TokenStream {
         let (children, stays) = (&self.tree[id].children, label(self.tree, id, "watch"));
         let heads = children.iter().copied().enumerate();
-        let heads: Vec<_> = heads.filter(|&(_, head)| self.notes_any(head)).collect();
+        let heads: Vec<_> = heads.filter(|&(_, head)| self.watches_any(head)).collect();
         let (found, mut passed) = (label(self.tree, id, "found"), 0);
         let scans = heads.iter().map(|&(index, head)| {
             let is_running = self.runs_one_of(&children[passed..=index]);
@@ -145,16 +145,18 @@ impl Generator<'_> {
         let (mut ticks, mut tests, mut others) = (Vec::new(), Vec::new(), Vec::new());
         for (id, gate) in chain(self.tree, head) {
             let is_open = self.is_open(id, gate);
-            let Some(bit) = self.layout[id].noted_bit.map(number) else {
+            if !self.layout[id].is_watched {
                 others.push(is_open);
                 continue;
-            };
+            }
+            let bit = self.layout[id].noted_bit.map(number);
+            let rises = bit.map_or(quote!(open), |bit| quote!(kept.watch.rises(#bit, open)));
             if self.layout[id].watching_bit.is_some() {
                 ticks.push(self.hook(id, "watch_tick", &quote!(dt)));
             }
             tests.push(quote! {
                 open = open && #is_open;
-                let rises = kept.watch.rises(#bit, open);
+                let rises = #rises;
                 if rises && cause == 0 { cause = #id; }
             });
         }

@@ -57,8 +57,9 @@ impl Generator<'_> {
     fn load_in_passing(&self, id: NodeId) -> Option<TokenStream> {
         let kind = &self.tree[id].kind;
         match kind {
-            Kind::Selector if self.layout.watch_bits > 0 && self.watchers(id).next().is_some() => {
-                Some(quote!(input.watch(&mut frame, &mut kept.watch)))
+            Kind::Selector if self.watchers(id).next().is_some() => {
+                let watch = self.watch_bits();
+                Some(quote!(input.watch(&mut frame, &mut #watch)))
             }
             Kind::Sequence { resume: true } => {
                 let index = self.kept(id, Role::Index);

@@ -59,6 +59,15 @@ impl Generator<'_> {
         }
     }
 
+    /// The selectors' bits, or an empty set if the tree has none.
+    pub(super) fn watch_bits(&self) -> TokenStream {
+        if self.layout.watch_bits > 0 {
+            quote!(kept.watch)
+        } else {
+            quote!({ __bt::Bits::<0>::EMPTY })
+        }
+    }
+
     /// The gates that a selector watches, in source order.
     pub(super) fn watchers(&self, selector: NodeId) -> impl Iterator<Item = TokenStream> {
         let bit = |bit: Option<usize>| {

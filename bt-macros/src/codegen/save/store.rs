@@ -18,11 +18,7 @@ impl Generator<'_> {
         } else {
             quote!(0)
         };
-        let watch = if self.layout.watch_bits > 0 {
-            quote!(&kept.watch)
-        } else {
-            quote!(&__bt::Bits::<0>::EMPTY)
-        };
+        let watch = self.watch_bits();
         let arms = region.places.iter().map(|place| {
             let names = place.fields.iter().map(|field| &field.name);
             let pattern = place_pattern(region, place, &quote!(#(#names,)*));
@@ -34,7 +30,7 @@ impl Generator<'_> {
             &region_function("save", id),
             &quote!(kept: &__Kept #arguments, state: &#ty, owed: __save::Owed),
             &quote! {
-                let (path, watch) = (__save::Path::new(root.at(#top), #intent, #intents), #watch);
+                let (path, watch) = (__save::Path::new(root.at(#top), #intent, #intents), &#watch);
                 match state { #name::Idle { .. } => {} #(#arms)* }
             },
         )
