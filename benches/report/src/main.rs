@@ -8,7 +8,9 @@ mod clock;
 mod expansion;
 mod page;
 mod probe;
+mod race;
 mod sections;
+mod speedup;
 mod table;
 mod targets;
 

@@ -11,6 +11,7 @@ use crate::census::Census;
 use crate::clock::{self, Time};
 use crate::page::Section;
 use crate::probe::{Build, Probe, output_of};
+use crate::speedup::Speedups;
 use crate::table::{Table, figure, whole};
 
 const AGENTS: u32 = 10_000;
@@ -28,12 +29,13 @@ pub fn measure() -> Result<Report> {
         Probe::build(Build::Debug)?,
     );
     let census = Census::take(&release)?;
+    let speedups = Speedups::measure(&release, AGENTS)?;
     let (mut release, mut debug) = (Bench::new(&release, &census), Bench::new(&debug, &census));
 
     let section = |name, text| Section { name, text };
     let page = vec![
         section("results", release.results()?),
-        section("speedup", release.speedup()?),
+        section("speedup", speedups.table()),
         section("depth", release.depth()?),
         section("subtree", release.forms("subtree", &SUBTREES)?),
         section("size", release.forms("timed", &SIZES)?),
@@ -45,7 +47,7 @@ pub fn measure() -> Result<Report> {
     let chart = crate::chart::draw(&times.collect::<Result<Vec<_>>>()?);
     Ok(Report {
         page,
-        headline: section("headline", release.headline()?),
+        headline: section("headline", release.headline(&speedups)?),
         chart,
     })
 }
@@ -167,21 +169,7 @@ impl<'a> Bench<'a> {
         Ok(table.to_string())
     }
 
-    fn speedup(&mut self) -> Result<String> {
-        let mut median = |name| anyhow::Ok(self.time(case("priority", name), AGENTS)?.median);
-        let (tree, hand, boxed) = (median("tree")?, median("hand")?, median("boxed")?);
-        let peer = median(BONSAI)?.min(median(LITE)?);
-        Ok(format!(
-            "In time, on `priority`, the tree is {:.1} times as fast as `Box<dyn Node>` and {:.0} times as fast as the\n\
-             faster of {BONSAI} and {LITE}. The hand-written machine reaches {:.1} and {:.0} times.",
-            boxed / tree,
-            peer / tree,
-            boxed / hand,
-            peer / hand,
-        ))
-    }
-
-    fn headline(&mut self) -> Result<String> {
+    fn headline(&mut self, speedups: &Speedups) -> Result<String> {
         let numbers = ["Instructions per tick", "Hand-written", "Tree size, bytes"];
         let mut table = Table::new(&["Workload"], &numbers);
         for workload in WORKLOADS {
@@ -193,7 +181,7 @@ impl<'a> Bench<'a> {
                 whole(self.census.of(tree)?.size),
             ]);
         }
-        Ok(format!("{table}\n{}", self.speedup()?))
+        Ok(format!("{table}\n{}", speedups.sentence()))
     }
 
     fn depth(&mut self) -> Result<String> {

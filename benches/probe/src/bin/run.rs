@@ -4,6 +4,7 @@
 //! and, after the last, the checksum. So one binary serves both the clock and callgrind.
 
 use std::error::Error;
+use std::io::Write;
 use std::time::Instant;
 
 use world::Crowd;
@@ -19,13 +20,15 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let mut crowd = (case.spawn)(agents.parse()?);
     crowd.run(warm_up.parse()?);
+    let mut answers = std::io::stdout();
     for line in std::io::stdin().lines() {
         let frames = line?.parse()?;
         let start = Instant::now();
         measured_frames(&mut *crowd, frames);
-        println!("{}", start.elapsed().as_nanos());
+        let time = start.elapsed();
+        writeln!(answers, "{}", time.as_nanos())?;
     }
-    println!("{}", crowd.checksum());
+    writeln!(answers, "{}", crowd.checksum())?;
     Ok(())
 }
 
