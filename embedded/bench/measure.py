@@ -14,7 +14,12 @@ WORKSPACE = Path(__file__).resolve().parent.parent
 MANUAL = WORKSPACE.parent / "docs" / "embedded.md"
 TARGET = "thumbv6m-none-eabi"
 OPT_LEVELS = {"release": '"s"', "speed": "3"}
-TITLES = {"machine": "State machine", "tree": "Tree", "any-duration": "Tree, any `dt`"}
+TITLES = {
+    "machine": "State machine",
+    "machine-nanos": "State machine, in nanoseconds",
+    "tree": "Tree",
+    "any-duration": "Tree, any `dt`",
+}
 FLASH_SECTIONS = {".vector_table", ".text", ".rodata", ".data"}
 MOST_RATIO = 1.25
 FLASH_LIMIT = 2048

@@ -7,11 +7,13 @@
 mod io;
 mod machine;
 mod plant;
+mod timer;
 mod tree;
 
 pub use io::Io;
 pub use machine::Machine;
 pub use plant::Plant;
+pub use timer::{Micros, Nanos, Timer};
 pub use tree::{AnyDuration, Pump};
 
 /// An implementation of the job. Each `step` is a function of its own, and is what is measured.

@@ -1,13 +1,15 @@
 //! The job as a state machine, with every shortcut that the job allows.
 //!
-//! Time stays in the counter's own unit, in 32 bits. The back-off, the time limit and the cooldown
-//! share one timer. The service relies on a step being shorter than its period.
+//! The back-off, the time limit and the cooldown share one timer. The service relies on a step being
+//! shorter than its period.
 
 use crate::{
     Controller, Io,
     io::{FULL, LOW, Motor},
+    timer::Timer,
 };
 
+// In microseconds.
 const SAMPLE_PERIOD: i32 = 100_000;
 const COOLDOWN: i32 = 10_000_000;
 const SHORTEST_BACK_OFF: i32 = 50_000;
@@ -26,26 +28,25 @@ enum State {
     Braking,
 }
 
-/// Keeps a tank filled. Timers hold the microseconds that remain.
-pub struct Machine {
+/// Keeps a tank filled. Timers hold the time that remains, in the unit of `T`.
+pub struct Machine<T> {
     state: State,
     retries_left: u8,
-    timer: i32,
+    timer: T,
     sample_timer: i32,
     blink_timer: i32,
 }
 
-impl Machine {
+impl<T: Timer> Machine<T> {
     fn back_off(&mut self, io: &Io) {
-        let fraction = (io.entropy >> 19).cast_signed();
-        self.timer = SHORTEST_BACK_OFF + ((fraction * BACK_OFF_SPREAD) >> 13);
+        self.timer = T::draw(SHORTEST_BACK_OFF, BACK_OFF_SPREAD, io.entropy);
         self.state = State::BackingOff;
     }
 
     fn rest(&mut self, io: &mut Io) {
         io.alarm = io.overheated;
-        if self.timer <= 0 {
-            self.timer = 0;
+        if self.timer.is_due() {
+            self.timer = T::DUE;
             if !io.overheated && io.level < LOW {
                 self.retries_left = RETRIES;
                 self.back_off(io);
@@ -53,11 +54,11 @@ impl Machine {
         }
     }
 
-    fn blink(&mut self, io: &mut Io, micros: i32) {
+    fn blink(&mut self, io: &mut Io, dt: i32) {
         if self.blink_timer <= 0 {
-            self.blink_timer = BLINK_PERIOD;
+            self.blink_timer = BLINK_PERIOD * T::PER_MICROSECOND;
         } else {
-            self.blink_timer -= micros;
+            self.blink_timer -= dt;
             if self.blink_timer <= 0 {
                 io.led = !io.led;
             }
@@ -65,7 +66,7 @@ impl Machine {
     }
 
     /// Carries an attempt on, and returns whether it has ended.
-    fn attempt(&mut self, io: &mut Io, micros: i32) -> bool {
+    fn attempt(&mut self, io: &mut Io, dt: i32) -> bool {
         if io.overheated {
             self.retries_left = 0;
             if io.motor == Motor::Off {
@@ -77,11 +78,11 @@ impl Machine {
                     self.back_off(io);
                     return false;
                 }
-                if self.timer > 0 {
+                if !self.timer.is_due() {
                     return false;
                 }
                 io.motor = Motor::Running;
-                self.timer = TIME_LIMIT;
+                self.timer = T::new(TIME_LIMIT);
                 self.blink_timer = 0;
                 self.state = State::Filling;
             }
@@ -92,8 +93,8 @@ impl Machine {
             if io.dry {
                 return true;
             }
-            self.blink(io, micros);
-            if self.timer > 0 {
+            self.blink(io, dt);
+            if !self.timer.is_due() {
                 return false;
             }
         }
@@ -103,11 +104,11 @@ impl Machine {
     }
 }
 
-impl Controller for Machine {
+impl<T: Timer> Controller for Machine<T> {
     const NEW: Self = Self {
         state: State::Resting,
         retries_left: 0,
-        timer: 0,
+        timer: T::DUE,
         sample_timer: 0,
         blink_timer: 0,
     };
@@ -119,21 +120,21 @@ impl Controller for Machine {
 
     #[inline(never)]
     fn step(&mut self, io: &mut Io, micros: u16) {
-        let micros = i32::from(micros);
-        self.sample_timer -= micros;
+        let dt = i32::from(micros) * T::PER_MICROSECOND;
+        self.sample_timer -= dt;
         if self.sample_timer <= 0 {
-            self.sample_timer += SAMPLE_PERIOD;
+            self.sample_timer += SAMPLE_PERIOD * T::PER_MICROSECOND;
             io.level = io.level_sensor;
         }
-        self.timer -= micros;
+        self.timer.elapse(dt);
 
         if self.state == State::Resting {
             self.rest(io);
-        } else if self.attempt(io, micros) {
+        } else if self.attempt(io, dt) {
             io.motor = Motor::Off;
             if self.retries_left == 0 {
                 io.alarm = io.overheated;
-                self.timer = COOLDOWN;
+                self.timer = T::new(COOLDOWN);
                 self.state = State::Resting;
             } else {
                 self.retries_left -= 1;

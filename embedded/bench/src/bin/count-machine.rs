@@ -5,4 +5,4 @@
 
 mod count;
 
-board::entry!(count::report::<bench::Machine>);
+board::entry!(count::report::<bench::Machine<bench::Micros>>);

@@ -3,4 +3,4 @@
 #![no_std]
 #![no_main]
 
-bench::firmware!(bench::Machine);
+bench::firmware!(bench::Machine<bench::Micros>);

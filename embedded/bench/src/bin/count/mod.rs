@@ -6,7 +6,7 @@ mod probe;
 
 use core::hint::black_box;
 
-use bench::{Controller, Empty, Io, Machine, Plant};
+use bench::{Controller, Empty, Io, Machine, Micros, Plant};
 use board::println;
 use probe::Cost;
 
@@ -22,7 +22,7 @@ fn measure_step<C: Controller>(controller: &mut C, io: &mut Io, micros: u16) -> 
 pub fn report<C: Controller>() -> i32 {
     probe::start();
     let (mut plant, mut io, mut controller) = (Plant::new(), Io::default(), C::NEW);
-    let mut reference = Machine::NEW;
+    let mut reference = Machine::<Micros>::NEW;
     let overhead = measure_step(&mut Empty, &mut io, 0);
 
     let (mut total, mut worst, mut stack) = (0, 0, 0);

@@ -1,0 +1,8 @@
+//! Run for its instruction counts.
+
+#![no_std]
+#![no_main]
+
+mod count;
+
+board::entry!(count::report::<bench::Machine<bench::Nanos>>);
