@@ -1,5 +1,7 @@
 //! One-liners that keep the expansion short.
 
+use core::sync::atomic::{Ordering, compiler_fence};
+
 use crate::{Abort, IntoStatus, Outcome, Status};
 
 pub const BARE_METAL: bool = cfg!(target_os = "none");
@@ -83,8 +85,18 @@ pub fn unlikely(condition: bool) -> bool {
 /// rare path on the usual one, before it knows which it is on.
 #[inline(always)]
 pub fn read_again<T>(state: &mut T) {
-    // With few registers it does not, and the hint would only cost flash.
-    if !super::NARROW {
+    if super::NARROW {
+        free_registers();
+    } else {
         core::hint::black_box(state);
+    }
+}
+
+/// Makes the code after it load what it needs anew, on a microcontroller. With so few registers the
+/// optimizer would otherwise carry copies of the tree's fields on the stack. It is no instruction.
+#[inline(always)]
+pub fn free_registers() {
+    if cfg!(all(target_os = "none", target_pointer_width = "32")) {
+        compiler_fence(Ordering::SeqCst);
     }
 }

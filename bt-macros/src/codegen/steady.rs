@@ -4,7 +4,8 @@
 //! heads still closed, its services not yet due. The tests for that have no side effects, so the
 //! dispatch makes them itself, for each place just those on its path, and jumps straight to the
 //! place. This is what a hand-written `match` does. If one fails, the tick takes the general way,
-//! down through each node's own code, which tests again.
+//! down through each node's own code, which tests again. Some selectors make their tests before the
+//! dispatch instead: see [`ladder`](super::ladder).
 
 use proc_macro2::TokenStream;
 use quote::quote;

@@ -77,6 +77,9 @@ impl<'a> Generator<'a> {
             flow.code(self.serve_before_dispatch(service, yields));
         }
         if self.layout[top].can_run {
+            if flow.branch == Some(NodeId::ROOT) {
+                flow.code(quote!(__bt::free_registers();));
+            }
             let enter = flow.goto(top, Point::Enter);
             if !matches!(entry, Entry::WhenIdle) {
                 flow.code(quote!(if fresh { #enter }));

@@ -14,6 +14,7 @@ mod sequence;
 mod service;
 mod subtree;
 mod timers;
+mod watching;
 mod wrappers;
 
 use proc_macro2::TokenStream;
