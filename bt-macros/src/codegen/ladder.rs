@@ -16,6 +16,9 @@ use super::steady::{Path, Steady};
 use crate::layout::{RegionId, chain};
 use crate::tree::{Gate, Kind, NodeId, Test};
 
+/// Each rung reports the refusals of those before it, so their number is bounded to keep the code linear.
+const MOST_RUNGS: usize = 16;
+
 impl Generator<'_> {
     /// Statements that jump if the tick is steady or nothing runs, if `top` is such a selector.
     pub(super) fn ladder(
@@ -81,6 +84,6 @@ impl Generator<'_> {
                 _ => None,
             }
         };
-        heads.iter().map_while(rung).collect()
+        heads.iter().take(MOST_RUNGS).map_while(rung).collect()
     }
 }

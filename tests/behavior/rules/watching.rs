@@ -241,6 +241,32 @@ fn a_selector_can_watch_more_than_64_gates() {
 }
 
 #[test]
+fn the_first_open_guard_of_a_long_list_runs() {
+    macro_rules! one_branch_for_each {
+        ($($number:literal)+) => {
+            tree! { |w| Selector {
+                $(Guard(w.list.contains(&$number), abort = both) {
+                    Sequence { Action(w.note($number)), Idle }
+                },)+
+                Task(A),
+            } }
+        };
+    }
+    one_branch_for_each!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19)
+        .given("a=R")
+        .with(|w| w.list = vec![18])
+        .traces("18 R; R")
+        .with(|w| w.list = vec![16, 18])
+        .traces("16 R; R")
+        .with(|w| w.list = vec![15, 16])
+        .traces("15 R; R")
+        .with(|w| w.list = vec![16])
+        .traces("16 R; R")
+        .with(|w| w.list = vec![])
+        .traces("a+R R; a:R R");
+}
+
+#[test]
 fn an_if_let_is_noted_as_it_is_after_the_hooks_of_its_chain() {
     /// Holds the item for as long as it runs.
     struct Borrow;
