@@ -96,7 +96,7 @@ pub fn read_again<T>(state: &mut T) {
 /// optimizer would otherwise carry copies of the tree's fields on the stack. It is no instruction.
 #[inline(always)]
 pub fn free_registers() {
-    if cfg!(all(target_os = "none", target_pointer_width = "32")) {
+    if BARE_METAL && usize::BITS == 32 {
         compiler_fence(Ordering::SeqCst);
     }
 }

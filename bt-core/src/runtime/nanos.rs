@@ -92,20 +92,25 @@ const fn subtract(nanos: u64, elapsed: u64) -> u64 {
     }
 }
 
-/// Most ticks change only the low word.
 #[inline]
 #[allow(clippy::cast_possible_truncation, reason = "takes the low word")]
 const fn subtract_by_words(nanos: u64, elapsed: u32) -> u64 {
-    let (high, low) = ((nanos >> 32) as u32, nanos as u32);
-    let (high, low) = match low.overflowing_sub(elapsed) {
-        (low, false) => (high, low),
-        (_, true) if high == 0 => return 0,
-        (low, true) => {
-            super::cold();
-            (high - 1, low)
-        }
-    };
+    let (mut high, mut low) = ((nanos >> 32) as u32, nanos as u32);
+    count_down(&mut high, &mut low, elapsed);
     (high as u64) << 32 | low as u64
+}
+
+/// Saturates at zero. Most ticks touch only the low word.
+#[inline(always)]
+pub(super) const fn count_down(high: &mut u32, low: &mut u32, elapsed: u32) {
+    if *low >= elapsed {
+        *low -= elapsed;
+    } else if *high == 0 {
+        *low = 0;
+    } else {
+        super::cold();
+        (*low, *high) = (low.wrapping_sub(elapsed), *high - 1);
+    }
 }
 
 /// The time that a node's timers have not yet seen, in both widths that timers come in. A width

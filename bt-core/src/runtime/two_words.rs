@@ -2,10 +2,10 @@
 
 use core::fmt;
 
-use super::{Elapsed, Timer, cold};
+use super::{Elapsed, Timer, cold, count_down};
 use crate::Countdown;
 
-/// Most ticks touch only the low word.
+/// The words are fields of their own, so that a tick stores only the one that changed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TwoWordCountdown {
     low: u32,
@@ -39,13 +39,8 @@ impl Timer for TwoWordCountdown {
         if elapsed.short == u32::MAX {
             cold();
             *self = Self::from_nanos(self.nanos().saturating_sub(elapsed.long));
-        } else if self.low >= elapsed.short {
-            self.low -= elapsed.short;
-        } else if self.high == 0 {
-            self.low = 0;
         } else {
-            cold();
-            (self.low, self.high) = (self.low.wrapping_sub(elapsed.short), self.high - 1);
+            count_down(&mut self.high, &mut self.low, elapsed.short);
         }
     }
 }
