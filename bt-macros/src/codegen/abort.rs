@@ -16,7 +16,8 @@ use crate::tree::NodeId;
 impl Generator<'_> {
     /// Aborts a child whose places are in `state`.
     fn abort(&self, id: NodeId) -> TokenStream {
-        if Some(id) != self.carried_on() {
+        // The node below the root's services has a function, which a tick calls as well.
+        if !self.layout[id].can_pend || id != self.top_services(NodeId::ROOT).1 {
             return self.abort_inline(id);
         }
         let function = StepFunction {
@@ -31,21 +32,17 @@ impl Generator<'_> {
 
     /// The status of a tick that carries on an abort from outside. The services at the root have had
     /// their turn, and the state has its mark, so a program that never calls `abort` links neither.
-    pub(super) fn carry_on_outside_abort(&self) -> Option<TokenStream> {
-        let (abort, idle) = (self.abort(self.carried_on()?), self.idle(RegionId::ROOT));
-        let services = self.top_services(NodeId::ROOT).0.into_iter().rev();
-        Some(quote!({
+    pub(super) fn carry_on_outside_abort(&self) -> TokenStream {
+        let (services, top) = self.top_services(NodeId::ROOT);
+        let services = services.into_iter().rev().map(|(id, _)| id);
+        let (abort, idle) = (self.abort(top), self.idle(RegionId::ROOT));
+        quote!({
             let again = false;
             let abort = #abort;
             #(probe.aborted(#services, abort);)*
             if let __bt::Done = abort { *state = #idle; }
             __bt::status_of(abort)
-        }))
-    }
-
-    /// The node at which a tick takes up an abort from outside, if one can be pending.
-    fn carried_on(&self) -> Option<NodeId> {
-        (self.layout[NodeId::ROOT].can_pend).then(|| self.top_services(NodeId::ROOT).1)
+        })
     }
 
     fn abort_inline(&self, id: NodeId) -> TokenStream {

@@ -80,9 +80,10 @@ impl Generator<'_> {
             .branch
             .filter(|branch| siblings == [*branch])
             .and_then(|id| self.layout[id].places.clone());
-        let Some(Places { region, range }) = own.or_else(|| self.span_of(siblings)) else {
+        let Some(places) = own.or_else(|| self.span_of(siblings)) else {
             return;
         };
+        let region = places.region;
         let mut targets = Vec::new();
         self.find_targets(flow, siblings, &mut targets);
 
@@ -102,16 +103,17 @@ impl Generator<'_> {
             [top] => self.ladder(flow, region, *top, &start.idle),
             _ => None,
         };
-        let steady = ladder.is_none().then(|| {
-            // For a lone place with its intent in a field, the general way is already the shortest.
-            let places = &self.layout[region].places[range.clone()];
-            let is_lone = matches!(places, [only] if only.intent().is_some());
-            let heeds_aborts = start.aborted.is_some();
-            let steady = self.steady_arms(flow, region, siblings, heeds_aborts && !is_lone);
-            (heeds_aborts || !steady.arms.is_empty())
-                .then(|| self.steady_match(region, &steady, idle.as_ref(), range.len()))
-        });
-        let steady = steady.flatten();
+        let steady = if ladder.is_some() {
+            None
+        } else {
+            self.steady_dispatch(
+                flow,
+                &places,
+                siblings,
+                idle.as_ref(),
+                start.aborted.is_some(),
+            )
+        };
         let aborted = start.aborted.map(|jump| {
             let above = number(Intent::ABOVE);
             quote!(if state.intent() == #above { __bt::cold(); #jump })

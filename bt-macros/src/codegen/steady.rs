@@ -13,7 +13,7 @@ use quote::quote;
 use super::dispatch::Target;
 use super::flow::{Flow, Point};
 use super::{Generator, number};
-use crate::layout::{RegionId, chain};
+use crate::layout::{Places, RegionId, chain};
 use crate::tree::{Gate, Kind, NodeId, Service, Test};
 
 /// Each place repeats the tests on its path, so their number is bounded to keep the code linear.
@@ -53,8 +53,26 @@ pub struct Steady {
 }
 
 impl Generator<'_> {
+    /// A `match` that takes a steady arm for one of these places, or `idle`, if that is of any use.
+    pub(super) fn steady_dispatch(
+        &self,
+        flow: &mut Flow,
+        places: &Places,
+        siblings: &[NodeId],
+        idle: Option<&TokenStream>,
+        heeds_aborts: bool,
+    ) -> Option<TokenStream> {
+        let region = places.region;
+        let places = &self.layout[region].places[places.range.clone()];
+        // For a lone place with its intent in a field, the general way is already the shortest.
+        let is_lone = matches!(places, [only] if only.intent().is_some());
+        let steady = self.steady_arms(flow, region, siblings, heeds_aborts && !is_lone);
+        (heeds_aborts || !steady.arms.is_empty())
+            .then(|| self.steady_match(region, &steady, idle, places.len()))
+    }
+
     /// Takes a steady arm, or `idle`, if it can. `of` is how many places the dispatch is for.
-    pub(super) fn steady_match(
+    fn steady_match(
         &self,
         region: RegionId,
         steady: &Steady,
@@ -86,7 +104,7 @@ impl Generator<'_> {
     }
 
     /// Arms for `match *state`. With `heeds_aborts` they take no place that is being aborted.
-    pub(super) fn steady_arms(
+    fn steady_arms(
         &self,
         flow: &mut Flow,
         region: RegionId,

@@ -73,8 +73,8 @@ impl<'a> Generator<'a> {
         };
         // A holder that carries on its abort runs the services as a part of that.
         let yields = aborted.is_some() && flow.branch.is_none();
-        for &service in &services {
-            flow.code(self.serve_before_dispatch(service, yields));
+        for &(id, service) in &services {
+            flow.code(self.serve_before_dispatch(id, service, yields));
         }
         if self.layout[top].can_run {
             if flow.branch == Some(NodeId::ROOT) {
@@ -94,7 +94,7 @@ impl<'a> Generator<'a> {
             flow.code(quote!(if !fresh { #skip }));
         }
         self.tick(&mut flow, top);
-        for service in services.into_iter().rev() {
+        for (service, _) in services.into_iter().rev() {
             flow.code(quote!(probe.ticked(#service, status);));
         }
         flow.finish(&fresh)
@@ -127,8 +127,8 @@ impl<'a> Generator<'a> {
         self.call_step(function, state, || {
             let mut flow = self.new_flow(node);
             flow.branch = Some(node);
-            let carry_on = (node == NodeId::ROOT).then(|| self.carry_on_outside_abort());
-            let carry_on = carry_on.flatten().map(|status| flow.leave(&status));
+            let carry_on = (node == NodeId::ROOT && self.layout[node].can_pend)
+                .then(|| flow.leave(&self.carry_on_outside_abort()));
             self.tick_top(flow, node, Entry::WhenIdle, carry_on)
         })
     }

@@ -32,10 +32,13 @@ impl Generator<'_> {
     }
 
     /// The `Service(run = ..)` nodes that can be running from `top` down, and the node below them.
-    pub(in crate::codegen) fn top_services(&self, mut top: NodeId) -> (Vec<NodeId>, NodeId) {
+    pub(in crate::codegen) fn top_services(
+        &self,
+        mut top: NodeId,
+    ) -> (Vec<(NodeId, &Service)>, NodeId) {
         let mut services = Vec::new();
-        while matches!(self.tree[top].kind, Kind::Service(_)) && self.is_active(top) {
-            services.push(top);
+        while let (Kind::Service(service), true) = (&self.tree[top].kind, self.is_active(top)) {
+            services.push((top, service));
             top = self.only_child(top);
         }
         (services, top)
@@ -47,11 +50,9 @@ impl Generator<'_> {
     pub(in crate::codegen) fn serve_before_dispatch(
         &self,
         id: NodeId,
+        service: &Service,
         yields: bool,
     ) -> TokenStream {
-        let Kind::Service(service) = &self.tree[id].kind else {
-            return TokenStream::new();
-        };
         let above = number(Intent::ABOVE);
         let unless = yields.then(|| quote!(state.intent() == #above));
         let run = self.run_if_due(id, service, service.on_enter, unless);
