@@ -3,7 +3,7 @@
 #![forbid(unsafe_code)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
-#[cfg(feature = "debugger")]
+#[cfg(any(feature = "debugger", feature = "tokio"))]
 extern crate std;
 
 pub mod bounds;

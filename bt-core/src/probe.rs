@@ -20,6 +20,9 @@ pub trait Probe {
     /// What [`ascend`](Self::ascend) needs to get back out of a subtree.
     type Scope;
 
+    /// The same probe, outside any abort that it [forces](Self::FORCES).
+    type Unforced: Probe;
+
     /// If not, generated code leaves out its calls, and the tests that only they need.
     const LISTENS: bool = true;
 
@@ -27,8 +30,7 @@ pub trait Probe {
     /// that only a tree with an `AbortLimit` has that code.
     const FORCES: bool = false;
 
-    /// Whether a future can be waited for: only in a tick of `run`, and not in an abort that is forced.
-    const AWAITS: bool = false;
+    fn unforced(&mut self) -> &mut Self::Unforced;
 
     fn enter(&mut self, node: u16);
 
@@ -53,9 +55,29 @@ pub trait Probe {
 
     fn ascend(&mut self, scope: Self::Scope);
 
-    /// Drops the future with this ticket. Outside `run` there is none.
+    // The rest is for the `run` of an async tree. Tickets count from the first of the tree at hand.
+
+    /// Drops the future with this ticket, if there is one.
     #[inline(always)]
     fn release(&mut self, _ticket: Ticket) {}
+
+    /// Whether the leaf whose watchers this tick goes past has one of these tickets.
+    #[inline(always)]
+    fn spares(&mut self, _first: Ticket, _end: Ticket) -> bool {
+        false
+    }
+
+    /// Goes into a subtree whose tickets begin here, or with the negative of that back out.
+    #[inline(always)]
+    fn count_tickets_from(&mut self, _first: Ticket) {}
+
+    /// Asks for the next tick at once.
+    #[inline(always)]
+    fn hurry(&mut self) {}
+
+    /// Says that the next tick would make a test that may read something outside the tree.
+    #[inline(always)]
+    fn poll_regularly(&mut self) {}
 }
 
 /// The probe of a plain tick.
@@ -67,9 +89,14 @@ pub struct NoProbe;
 )]
 impl Probe for NoProbe {
     type Scope = ();
+    type Unforced = Self;
 
     const LISTENS: bool = false;
 
+    #[inline(always)]
+    fn unforced(&mut self) -> &mut Self {
+        self
+    }
     #[inline(always)]
     fn enter(&mut self, _: u16) {}
     #[inline(always)]
@@ -113,32 +140,22 @@ macro_rules! pass_on {
     )+};
 }
 
+pub(crate) use pass_on;
+
 /// The probe of an abort that has run out of time.
 pub struct Forced<'a, P>(pub &'a mut P);
 
 impl<P: Probe> Probe for Forced<'_, P> {
     type Scope = P::Scope;
+    type Unforced = P::Unforced;
 
     const LISTENS: bool = P::LISTENS;
     const FORCES: bool = true;
 
     pass_on!();
-    pass_on!(release(ticket: Ticket););
-}
-
-/// The probe of a tick of `run`, with the function that drops a future.
-pub struct Releasing<'a, P, F>(pub &'a mut P, pub F);
-
-impl<P: Probe, F: FnMut(Ticket)> Probe for Releasing<'_, P, F> {
-    type Scope = P::Scope;
-
-    const LISTENS: bool = P::LISTENS;
-    const AWAITS: bool = true;
-
-    pass_on!();
-
-    #[inline]
-    fn release(&mut self, ticket: Ticket) {
-        self.1(ticket);
+    pass_on! {
+        unforced() -> &mut P::Unforced;
+        release(ticket: Ticket);
+        count_tickets_from(first: Ticket);
     }
 }

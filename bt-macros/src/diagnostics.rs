@@ -20,6 +20,12 @@ impl From<Span> for Location {
     }
 }
 
+impl From<(Span, Span)> for Location {
+    fn from((first, last): (Span, Span)) -> Self {
+        Self { first, last }
+    }
+}
+
 impl From<&Ident> for Location {
     fn from(ident: &Ident) -> Self {
         ident.span().into()
@@ -42,14 +48,16 @@ pub enum Lint {
     Useless,
     CooldownOnCondition,
     EndlessRestart,
+    FrozenLock,
 }
 
 impl Lint {
-    pub const ALL: [Self; 4] = [
+    pub const ALL: [Self; 5] = [
         Self::Unreachable,
         Self::Useless,
         Self::CooldownOnCondition,
         Self::EndlessRestart,
+        Self::FrozenLock,
     ];
 
     pub fn name(self) -> &'static str {
@@ -58,14 +66,20 @@ impl Lint {
             Self::Useless => "useless",
             Self::CooldownOnCondition => "cooldown_on_condition",
             Self::EndlessRestart => "endless_restart",
+            Self::FrozenLock => "frozen_lock",
         }
+    }
+
+    /// Whether it is an error unless it is allowed.
+    fn is_denied(self) -> bool {
+        matches!(self, Self::EndlessRestart | Self::FrozenLock)
     }
 }
 
 pub struct Diagnostic {
     pub at: Location,
     pub message: String,
-    /// `None` for an error.
+    /// `None` for an error that cannot be allowed.
     pub lint: Option<Lint>,
 }
 
@@ -85,9 +99,17 @@ impl Diagnostic {
         self
     }
 
+    fn text(&self) -> String {
+        let silencer = self.lint.map(|lint| {
+            let name = lint.name();
+            format!("\nnote: `#[bt(allow({name}))]` on the tree silences this")
+        });
+        format!("{}{}", self.message, silencer.unwrap_or_default())
+    }
+
     /// The compiler underlines a macro call from its first token to its last.
     fn as_error(&self) -> TokenStream {
-        let mut message = Literal::string(&self.message);
+        let mut message = Literal::string(&self.text());
         message.set_span(self.at.last);
         let mut call = quote_spanned!(self.at.first=> ::core::compile_error!);
         call.extend(quote_spanned!(self.at.last=> { #message }));
@@ -97,10 +119,7 @@ impl Diagnostic {
     /// A macro cannot warn on stable Rust, but it can use something deprecated.
     fn as_warning(&self, lint: Lint) -> TokenStream {
         let name = lint.name();
-        let note = format!(
-            "{}\nnote: `#[bt(allow({name}))]` on the tree silences this",
-            self.message
-        );
+        let note = self.text();
         let item = Ident::new(name, Span::call_site());
         // The warning goes where the name is used.
         let used = Ident::new(name, self.at.first);
@@ -131,7 +150,7 @@ impl Diagnostics {
         self.add(at.into(), message.into(), None)
     }
 
-    pub fn warn(
+    pub fn lint(
         &mut self,
         lint: Lint,
         at: impl Into<Location>,
@@ -171,8 +190,8 @@ impl Diagnostics {
     /// Items that make the compiler report everything, each under the tree's `cfg` attributes.
     pub fn emit(&self, cfgs: &TokenStream) -> TokenStream {
         let items = self.list.iter().map(|found| match found.lint {
-            None => found.as_error(),
-            Some(lint) => found.as_warning(lint),
+            Some(lint) if !lint.is_denied() => found.as_warning(lint),
+            _ => found.as_error(),
         });
         quote!(#(#cfgs #items)*)
     }

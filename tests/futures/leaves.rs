@@ -46,7 +46,7 @@ fn running_awaits_anew_at_once() {
 fn each_round_sees_its_own_item() {
     check!(|s, io| {
         ForEach(item: u8 in [4, 5]) { Await(io.bus.job(*item, 1)) }
-    } => Success, "0 +4, 1 -4, 11 +5, 12 -5, 12 end");
+    } => Success, "0 +4, 1 -4, 1 +5, 2 -5, 2 end");
 }
 
 #[test]
@@ -60,22 +60,26 @@ fn the_future_is_made_when_the_tick_that_enters_it_has_ended() {
 }
 
 #[test]
-fn a_guard_above_sees_what_then_wrote_before_the_leaf_has_its_tick() {
+fn then_may_heed_an_error_or_ignore_it_in_so_many_words() {
     check!(|s, io| {
-        Guard(!s.flag, abort = self) {
-            Await(io.bus.job("a", 5), then = |()| s.flag = true, cancel = io.bus.job("not needed", 1))
+        Sequence {
+            Await(io.bus.answer("a", 1, Err::<u32, ()>(())), then = |read| { s.flag = read.is_ok(); true }),
+            Await(io.bus.answer("b", 1, Err::<u32, ()>(())), then = |read| read.map(|it| s.value = it)),
+            Await(io.bus.answer("c", 1, Ok::<u32, ()>(1)), then = |_| todo!()),
         }
-    } => Failure, "0 +a, 5 -a, 5 end");
+    } => Failure, "0 +a, 1 -a, 1 +b, 2 -b, 2 end");
 }
 
 #[test]
-fn a_paused_future_is_not_polled() {
+fn a_paused_future_is_polled_to_its_end_and_the_next_waits() {
     check!(|s, io| {
         Parallel {
-            Pause(s.flag) { Await(io.bus.job("a", 50), then = |()| s.note("then")) },
             Sequence { Wait(10ms), Action(s.flag = true), Wait(100ms), Action(s.flag = false) },
+            Pause(s.flag) {
+                Await(io.bus.job("a", 50), then = |()| { s.note("then"); s.value += 1; if s.value < 2 { Running } else { Success } })
+            },
         }
-    } => Success, "0 +a, 120 -a, 120 then, 120 end");
+    } => Success, "0 +a, 50 -a, 50 then, 110 +a, 160 -a, 160 then, 160 end");
 }
 
 #[test]

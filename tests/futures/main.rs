@@ -1,10 +1,12 @@
 //! Async trees on a simulated clock, and `Await` in plain trees.
 
 mod borrowing;
+mod budget;
 mod cancelling;
 mod leaves;
 mod plain;
 mod scheduling;
+mod sparing;
 mod subtrees;
 mod support;
 mod threads;

@@ -75,11 +75,11 @@ fn io_is_evaluated_on_each_entry() {
 }
 
 #[test]
-fn a_pause_reaches_the_futures_of_a_subtree() {
+fn a_pause_holds_the_result_of_a_subtree() {
     check!(|s, io| {
         Parallel {
             Sequence { Wait(1ms), Action(s.flag = true), Wait(20ms), Action(s.flag = false) },
             Pause(s.flag) { Subtree(Transmit { name: "a", millis: 5 }, io = &mut io.bus) },
         }
-    } => Success, "0 +a, 21 -a, 21 end");
+    } => Success, "0 +a, 5 -a, 21 end");
 }

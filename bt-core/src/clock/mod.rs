@@ -13,7 +13,7 @@ use core::time::Duration;
 pub use self::tokio::TokioClock;
 #[cfg(feature = "embassy-time")]
 pub use embassy::EmbassyClock;
-pub(crate) use mark::Mark;
+pub use mark::Mark;
 
 use crate::runtime::{to_duration, to_nanos};
 
@@ -46,7 +46,8 @@ use crate::runtime::{to_duration, to_nanos};
 /// assert_eq!((status, clock.0), (Status::Success, Duration::from_secs(3600)));
 /// ```
 pub trait Clock {
-    /// The time since any fixed moment. It must not go back.
+    /// The time since any fixed moment. It must not go back. For the time between a tree's runs to
+    /// count, that moment must be the same in each.
     fn now(&mut self) -> Duration;
 
     /// Ends once [`now`](Self::now) has reached `deadline`, which may have passed already. It is dropped

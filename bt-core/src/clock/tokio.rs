@@ -1,9 +1,11 @@
 use core::future::pending;
 use core::time::Duration;
+use std::sync::LazyLock;
 
 use tokio::time::{Instant, sleep_until};
 
-use super::Clock;
+use super::{Clock, Mark};
+use crate::runtime::to_duration;
 
 /// A [`Clock`] on tokio's timer, which follows `tokio::time::pause` in tests.
 #[derive(Clone, Copy, Debug)]
@@ -32,10 +34,46 @@ impl Clock for TokioClock {
         self.start.elapsed()
     }
 
-    async fn sleep_until(&mut self, deadline: Duration) {
-        match self.start.checked_add(deadline) {
-            Some(instant) => sleep_until(instant).await,
-            None => pending().await,
-        }
+    fn sleep_until(&mut self, deadline: Duration) -> impl Future<Output = ()> {
+        sleep(self.start.checked_add(deadline))
+    }
+
+    fn __lap(&mut self, mark: &mut Mark) -> u64 {
+        ProcessClock.__lap(mark)
+    }
+
+    async fn __sleep_after(&mut self, mark: Mark, nanos: u64) {
+        let deadline = mark.plus(to_duration(nanos));
+        ProcessClock.sleep_until(deadline).await;
+    }
+}
+
+/// What trees go by, so that a mark means the same to every `TokioClock`.
+struct ProcessClock;
+
+static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
+
+/// The reading at the origin. The time of another runtime may be before that, if either is paused.
+const AT_ORIGIN: Duration = Duration::from_secs(u64::MAX / 2);
+
+impl Clock for ProcessClock {
+    fn now(&mut self) -> Duration {
+        let origin = *ORIGIN;
+        let now = Instant::now();
+        let ahead = AT_ORIGIN.saturating_add(now.saturating_duration_since(origin));
+        ahead.saturating_sub(origin.saturating_duration_since(now))
+    }
+
+    fn sleep_until(&mut self, deadline: Duration) -> impl Future<Output = ()> {
+        let ahead = ORIGIN.checked_add(deadline.saturating_sub(AT_ORIGIN));
+        sleep(ahead.and_then(|it| it.checked_sub(AT_ORIGIN.saturating_sub(deadline))))
+    }
+}
+
+/// A deadline that no `Instant` can hold never comes.
+async fn sleep(deadline: Option<Instant>) {
+    match deadline {
+        Some(instant) => sleep_until(instant).await,
+        None => pending().await,
     }
 }

@@ -59,6 +59,11 @@ impl<T: Tracer + ?Sized> Observer for Threads<'_, T> {
 // A tree has several calls of these for each node, so one copy of each saves much flash.
 impl<T: Tracer + ?Sized> Probe for Relay<'_, T> {
     type Scope = Node;
+    type Unforced = Self;
+
+    fn unforced(&mut self) -> &mut Self {
+        self
+    }
 
     #[inline(never)]
     fn enter(&mut self, node: u16) {

@@ -33,6 +33,15 @@ pub trait Subtree {
     /// How many tickets its ports take, with those of its subtrees.
     #[doc(hidden)]
     const TICKETS: u16 = 0;
+    /// How many its async subtrees take: none of them, the first, the first two, and so on.
+    #[doc(hidden)]
+    const TICKETS_OF_SUBTREES: &[u16] = &[0];
+    /// Whether an `Await` in it, or in a subtree, has a `cancel`.
+    #[doc(hidden)]
+    const HAS_CANCEL: bool = false;
+    /// Whether a cooldown in it, or in a subtree, has a `lock` that the tree's caller is to advance.
+    #[doc(hidden)]
+    const HAS_LOCK: bool = false;
     #[doc(hidden)]
     const UNUSED: Self::Kept;
 
@@ -105,6 +114,20 @@ pub trait Branch<C: ?Sized>: Memory {
         probe: &mut impl Probe,
         sleep: &mut Sleep,
     ) -> Status;
+
+    /// Makes the tests of the watchers above the leaf that the probe [spares](Probe::spares). Gives
+    /// `Failure` if they would abort or pause it, `Running` if they might, and otherwise `Success`.
+    #[inline]
+    fn foresee_branch(
+        _run: &mut Self::Run,
+        _kept: &mut Self::Kept,
+        _params: &mut Self::Params,
+        _ctx: &mut C,
+        _dt: Duration,
+        _probe: &mut impl Probe,
+    ) -> Status {
+        Status::Success
+    }
 
     /// Gives the running tasks a notice from a `Pause` above.
     #[inline]

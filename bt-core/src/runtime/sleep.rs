@@ -8,7 +8,12 @@ use super::{Elapsed, FOREVER, Interval, Timer, left_after, to_duration, to_nanos
 pub struct Sleep(u64);
 
 impl Sleep {
-    pub(super) const UNLIMITED: Self = Self(FOREVER);
+    pub const UNLIMITED: Self = Self(FOREVER);
+
+    #[inline]
+    pub(super) fn nanos(&self) -> u64 {
+        self.0
+    }
 
     #[inline]
     pub(super) fn duration(&self) -> Duration {

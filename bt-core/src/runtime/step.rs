@@ -80,6 +80,24 @@ impl Step for IdleStep<'_> {
     }
 }
 
+pub struct ForeseeStep;
+
+impl Step for ForeseeStep {
+    #[inline(always)]
+    fn take<T: Branch<C>, C: ?Sized>(
+        self,
+        run: &mut T::Run,
+        kept: &mut T::Kept,
+        params: &mut T::Params,
+        [ctx]: [&mut C; 1],
+        dt: Duration,
+        _: Elapsed,
+        probe: &mut impl Probe,
+    ) -> Status {
+        T::foresee_branch(run, kept, params, ctx, dt, probe)
+    }
+}
+
 /// With the number of a notice from a `Pause`.
 pub struct TellStep(pub u32);
 

@@ -53,7 +53,10 @@ impl Frame {
 
     /// Adds a child that is running.
     pub(super) fn admit<E: Error>(&mut self, child: Site, is_aborting: bool) -> Result<(), E> {
-        let is_shielded = matches!(self.site.node().rule, Rule::Shields);
+        let is_shielded = match self.site.node().rule {
+            Rule::CleansUp => child.id != self.site.id + 1,
+            rule => matches!(rule, Rule::Shields),
+        };
         let expected = if self.is_aborted && !is_shielded {
             Some(true)
         } else {
@@ -92,6 +95,7 @@ impl Frame {
         }
         match rule {
             Rule::Reactive => self.reactive_problem(),
+            Rule::CleansUp if self.active > 1 => Some("cleans up while its body is running"),
             Rule::Parallel { succeed, fail, .. } if !self.is_aborted => {
                 self.parallel_problem(succeed.into(), fail.into())
             }

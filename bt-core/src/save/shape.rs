@@ -45,6 +45,8 @@ pub enum Rule {
     Passes,
     /// The same, even while it is being aborted itself.
     Shields,
+    /// One: the first as for `Passes`, or the second as for `Shields`.
+    CleansUp,
     /// One that it never aborts, or none: between rounds, or before the first.
     Pauses,
     /// One, which it can abort.

@@ -59,9 +59,10 @@ impl Storage {
     pub fn bytes(self) -> usize {
         match self {
             Self::Flag { .. } => 0,
+            Self::Port => 1,
             Self::Integer(bits) | Self::Reason(bits) => bits as usize / 8,
             Self::Set(bytes) => bytes,
-            Self::Timer(Width::Short) | Self::Interval(Width::Short, _) | Self::Port => 4,
+            Self::Timer(Width::Short) | Self::Interval(Width::Short, _) => 4,
             Self::Timer(_) | Self::Interval(..) | Self::Stopwatch => 8,
             Self::Lags { count, timed } => count * if timed { 8 } else { 1 },
         }

@@ -6,7 +6,12 @@ use crate::parse::syntax;
 
 /// Reports a wrong number of children. Gives whether the node can keep its kind, if need be with a
 /// stand-in below it, so that editors can complete its arguments before it has any children.
-pub fn check(node: &syntax::Node, spec: &Spec, diagnostics: &mut Diagnostics) -> bool {
+pub fn check(
+    node: &syntax::Node,
+    spec: &Spec,
+    arity: Arity,
+    diagnostics: &mut Diagnostics,
+) -> bool {
     let name = spec.name;
     let children = node.children();
     // What is not a node has been reported, and may have been meant as any number of them.
@@ -16,10 +21,10 @@ pub fn check(node: &syntax::Node, spec: &Spec, diagnostics: &mut Diagnostics) ->
     } else {
         name.to_owned()
     };
-    let (at, message, help) = match (spec.arity, children, &node.children) {
+    let (at, message, help) = match (arity, children, &node.children) {
         (Arity::None, _, None)
         | (Arity::One, [_], _)
-        | (Arity::TestAndBody, [_, _], _)
+        | (Arity::TestAndBody | Arity::BodyAndCleanUp, [_, _], _)
         | (Arity::OneOrMore, [_, ..], _) => return true,
         (Arity::None, _, Some(written)) => {
             let wrapper = match name {
@@ -63,20 +68,21 @@ pub fn check(node: &syntax::Node, spec: &Spec, diagnostics: &mut Diagnostics) ->
                 "`{name}` takes exactly one child, but has {}",
                 children.len()
             ),
-            format!("to run them in order, write `{head} {{ Sequence {{ .. }} }}`"),
+            if spec.bare_arity == Arity::BodyAndCleanUp && children.len() == 2 {
+                format!(
+                    "to clean up with the second, remove the expression, or else write `{head} {{ Sequence {{ .. }} }}`"
+                )
+            } else {
+                format!("to run them in order, write `{head} {{ Sequence {{ .. }} }}`")
+            },
         ),
-        (Arity::TestAndBody, ..) => (
+        (Arity::TestAndBody | Arity::BodyAndCleanUp, ..) => (
             node.kind.span(),
             format!(
                 "`{name}` takes exactly two children, but has {}",
                 children.len()
             ),
-            if name == "Repeater" && children.len() == 1 {
-                "write `Repeater { test, body }`, or `Repeat { .. }` to loop without a test"
-                    .to_owned()
-            } else {
-                format!("write `{name} {{ test, body }}`")
-            },
+            two_children(name, children.len()),
         ),
         (Arity::OneOrMore, [], _) => (
             node.kind.span(),
@@ -87,5 +93,18 @@ pub fn check(node: &syntax::Node, spec: &Spec, diagnostics: &mut Diagnostics) ->
     if is_certain {
         diagnostics.error(at, message).help(help);
     }
-    matches!(spec.arity, Arity::One | Arity::OneOrMore)
+    matches!(arity, Arity::One | Arity::OneOrMore)
+}
+
+/// How to write a kind that takes two.
+fn two_children(name: &str, given: usize) -> String {
+    match (name, given) {
+        ("Finally", _) => {
+            "write `Finally { body, clean_up }`, or `Finally(expression) { body }`".to_owned()
+        }
+        ("Repeater", 1) => {
+            "write `Repeater { test, body }`, or `Repeat { .. }` to loop without a test".to_owned()
+        }
+        _ => format!("write `{name} {{ test, body }}`"),
+    }
 }

@@ -25,6 +25,7 @@ pub struct TreeAttributes {
     pub serde: Option<Span>,
     pub serde_cfg: TokenStream,
     pub labels: Option<Ident>,
+    pub is_pure: bool,
     pub allowed: Vec<Lint>,
     /// The settings seen so far.
     given: Vec<String>,
@@ -41,6 +42,7 @@ pub fn of_tree(attributes: &[Attribute], diagnostics: &mut Diagnostics) -> TreeA
         serde: None,
         serde_cfg: TokenStream::new(),
         labels: None,
+        is_pure: false,
         allowed: Vec::new(),
         given: Vec::new(),
     };
@@ -158,7 +160,8 @@ impl TreeAttributes {
         conditions: &[TokenStream],
         diagnostics: &mut Diagnostics,
     ) {
-        const FORMS: &str = "expected `crate = path`, `serde`, `labels = Name` or `allow(lint)`";
+        const FORMS: &str =
+            "expected `crate = path`, `serde`, `labels = Name`, `pure` or `allow(lint)`";
         let Some(settings) = list_of(content, "bt") else {
             diagnostics.error(content, "expected `bt(..)`").help(FORMS);
             return;
@@ -181,6 +184,13 @@ impl TreeAttributes {
                     self.serde_cfg = quote!(#[cfg(all(#(#conditions),*))]);
                 }
                 self.given.push(name);
+            } else if name == "pure" && !conditions.is_empty() {
+                diagnostics
+                    .error(setting, "`pure` cannot be set inside `cfg_attr`")
+                    .help("set it only if it holds in every configuration");
+            } else if name == "pure" && setting.len() == 1 {
+                self.is_pure = true;
+                self.given.push(name);
             } else if name == "labels" && !conditions.is_empty() {
                 diagnostics
                     .error(setting, "`labels` cannot be set inside `cfg_attr`")
@@ -196,7 +206,7 @@ impl TreeAttributes {
                 self.set_crate(&setting[2..], diagnostics);
                 self.given.push(name);
             } else {
-                let meant = suggest::closest(&name, ["crate", "serde", "labels", "allow"])
+                let meant = suggest::closest(&name, ["crate", "serde", "labels", "pure", "allow"])
                     .filter(|meant| *meant != name);
                 diagnostics
                     .error(setting, format!("unknown setting `{}`", excerpt(setting)))

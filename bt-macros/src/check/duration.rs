@@ -36,6 +36,7 @@ impl Reader<'_> {
             tokens,
             hidden: Vec::new(),
             reads_dt: false,
+            may_read_outside: false,
         })
     }
 

@@ -83,6 +83,7 @@ impl Reader<'_> {
             tokens: tokens::stream(&tokens::parenthesized(tokens)),
             hidden: hidden.collect(),
             reads_dt: (self.scope.dt.as_ref()).is_some_and(|dt| contents.may_use(dt)),
+            may_read_outside: tokens::holds_call(tokens),
         })
     }
 

@@ -112,6 +112,20 @@ pub fn if_given(option: Option<Option<Expr>>) -> Result<Option<Expr>, Reported> 
     option.map(|value| value.ok_or(Reported)).transpose()
 }
 
+pub fn refuse_paused_cancels(tree: &Tree, diagnostics: &mut Diagnostics) {
+    for id in tree.ids() {
+        if let Some(cancel) = tree[id].kind.cancel().filter(|_| tree.can_be_paused(id)) {
+            diagnostics
+                .error(
+                    cancel.ends(),
+                    "an `Await` with `cancel` cannot be below a `Pause`",
+                )
+                .note(Await::WHY_NOT_PAUSED)
+                .help(Await::HOW_TO_PAUSE);
+        }
+    }
+}
+
 pub fn refuse_saving(tree: &mut Tree, diagnostics: &mut Diagnostics) {
     let holds_future = |kind: &Kind| kind.has_port() || matches!(kind, Kind::Poll(_));
     let Some(node) = tree.nodes.iter().find(|node| holds_future(&node.kind)) else {

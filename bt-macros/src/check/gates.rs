@@ -132,7 +132,7 @@ impl Reader<'_> {
         )
     }
 
-    fn endings(&mut self) -> Endings {
+    pub fn endings(&mut self) -> Endings {
         let Some(value) = self.value("after") else {
             return Endings {
                 success: true,

@@ -7,7 +7,7 @@ use syn::{Type, TypeParamBound, parse_quote};
 use super::attributes::TreeAttributes;
 use super::scope::{Meaning, Scope};
 use super::stored::{field_type, ungrouped};
-use crate::diagnostics::Diagnostics;
+use crate::diagnostics::{Diagnostics, Lint};
 use crate::parse::syntax::{self, Binding};
 use crate::tokens::{self, Peek, excerpt};
 use crate::tree::{Header, Io, Variable};
@@ -75,6 +75,8 @@ pub fn header(
         io,
         tree_parameters: Vec::new(),
         takers_of_context: Vec::new(),
+        is_pure: attributes.is_pure,
+        advances_locks: attributes.allowed.contains(&Lint::FrozenLock),
         labels: attributes.labels,
         context_type: (context_type.or_else(|| diagnostics.as_type()))
             .unwrap_or_else(|| parse_quote!(())),

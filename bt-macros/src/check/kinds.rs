@@ -114,8 +114,8 @@ pub static KINDS: &[Spec] = &[
         .takes(DURATION).aka(&["Delayer"]),
     Spec::new("TimeLimit", Arity::One, |node| node.time().map(Kind::TimeLimit))
         .takes(DURATION).aka(&["Timeout", "TimeLimiter", "Deadline"]),
-    Spec::new("Finally", Arity::One, |node| node.effect().map(Kind::Finally))
-        .takes(ACTION).aka(&["Defer", "OnExit", "Cleanup"]),
+    Spec::new("Finally", Arity::One, |node| node.finally())
+        .takes(ACTION.optional()).or_bare(Arity::BodyAndCleanUp).options(&[AFTER]).aka(&["Defer", "OnExit", "Cleanup"]),
     Spec::new("Chance", Arity::One, |node| node.probability().map(Kind::Chance))
         .takes(PROBABILITY).aka(&["Probability"]),
     Spec::new("Let", Arity::One, |node| node.variable("=").map(|(name, value)| Kind::Let(name, value)))

@@ -7,6 +7,7 @@ mod constructor;
 mod cycles;
 mod duration;
 mod expression;
+mod finally;
 mod futures;
 mod gates;
 mod generics;
@@ -71,6 +72,7 @@ fn tree(syntax: &syntax::Tree, diagnostics: &mut Diagnostics) -> Tree {
     generics::bound_trees(&mut tree, diagnostics);
     labels::check(&mut tree, diagnostics);
     tags::check(&mut tree, diagnostics);
+    futures::refuse_paused_cancels(&tree, diagnostics);
     futures::refuse_saving(&mut tree, diagnostics);
     diagnostics.silence(&allowed);
     tree

@@ -79,7 +79,8 @@ impl Walk<'_> {
             .arguments
             .as_ref()
             .map_or_else(Vec::new, |group| tokens::list(group.stream()));
-        let kind = spec.and_then(|spec| self.kind(node, spec, &arguments, place));
+        let built = spec.and_then(|spec| self.kind(node, spec, &arguments, place));
+        let (kind, arity) = built.unzip();
 
         let (mark, outer_kept) = (self.scope.mark(), self.scope.kept_sees);
         match &kind {
@@ -97,19 +98,24 @@ impl Walk<'_> {
             None => {}
         }
         let id = self.push(kind.unwrap_or(Kind::Invalid), parent, source);
-        self.children(node, spec, id, place);
+        self.children(node, spec, arity, id, place);
         self.scope.leave(mark);
         self.scope.kept_sees = outer_kept;
     }
 
-    fn children(&mut self, node: &syntax::Node, spec: Option<&Spec>, id: NodeId, place: Place) {
+    /// A node with an error has no `arity`.
+    fn children(
+        &mut self,
+        node: &syntax::Node,
+        spec: Option<&Spec>,
+        arity: Option<Arity>,
+        id: NodeId,
+        place: Place,
+    ) {
         let children = node.children();
         let Node { kind, source, .. } = &self.nodes[id.0];
         let [inner, last] = [false, true].map(|is_last| place.of_child(kind, source.kind, is_last));
-        match spec
-            .filter(|_| !matches!(kind, Kind::Invalid))
-            .map(|spec| spec.arity)
-        {
+        match arity {
             Some(Arity::One) => return self.exactly_one(children, Some(id), last),
             Some(Arity::OneOrMore) if children.is_empty() => {
                 return self.node(None, Some(id), last);
@@ -168,7 +174,7 @@ impl Walk<'_> {
         spec: &'static Spec,
         arguments: &[TokenTree],
         place: Place,
-    ) -> Option<Kind> {
+    ) -> Option<(Kind, Arity)> {
         let name = spec.name;
         if node.children.is_none() && sort::hold_children(spec, arguments) {
             let argument = if spec.argument.is_some()
@@ -210,6 +216,9 @@ impl Walk<'_> {
                     .help(format!("write it like `{name}({})`", argument.example));
             }
         }
+        // An argument with an error was meant to be there, unless the children say otherwise.
+        let is_bare = arguments.positional.is_none() && (is_missing || node.children().len() > 1);
+        let arity = if is_bare { spec.bare_arity } else { spec.arity };
         let mut reader = Reader {
             kind: name,
             takes: spec.argument,
@@ -222,9 +231,9 @@ impl Walk<'_> {
         };
         let kind = (spec.build)(&mut reader).inspect(|kind| reader.lint(kind));
         let children = node.children();
-        let fits = super::arity::check(node, spec, self.diagnostics);
+        let fits = super::arity::check(node, spec, arity, self.diagnostics);
         keys::check(Some(spec), children, self.diagnostics);
-        kind.filter(|_| fits && !self.scope.context_is_broken)
+        Some((kind?, arity)).filter(|_| fits && !self.scope.context_is_broken)
     }
 
     fn source(&mut self, node: &syntax::Node, spec: Option<&Spec>) -> Source {

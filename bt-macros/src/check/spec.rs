@@ -10,6 +10,8 @@ type Build = fn(&mut Reader<'_>) -> Option<Kind>;
 pub struct Spec {
     pub name: &'static str,
     pub arity: Arity,
+    /// Its arity when its argument is left out.
+    pub bare_arity: Arity,
     pub argument: Option<Argument>,
     pub options: &'static [Setting],
     /// What each child has before its `=>`.
@@ -24,6 +26,7 @@ pub enum Arity {
     None,
     One,
     TestAndBody,
+    BodyAndCleanUp,
     OneOrMore,
 }
 
@@ -80,6 +83,7 @@ impl Spec {
         Self {
             name,
             arity,
+            bare_arity: arity,
             argument: None,
             options: &[],
             key: None,
@@ -93,6 +97,10 @@ impl Spec {
             argument: Some(argument),
             ..self
         }
+    }
+
+    pub const fn or_bare(self, bare_arity: Arity) -> Self {
+        Self { bare_arity, ..self }
     }
 
     pub const fn options(self, options: &'static [Setting]) -> Self {

@@ -9,7 +9,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Type;
 
-use super::{Program, hook};
+use super::{Program, hook, types};
 use crate::machine::{Assertion, Role};
 use crate::tokens;
 use crate::tree::{Derive, Expr, Hidden, NodeId};
@@ -131,20 +131,19 @@ fn marker(Derive { name, conditions }: &Derive) -> (TokenStream, TokenStream) {
     (quote!(#[cfg(all(#(#conditions),*))]), quote!(__bt::#name))
 }
 
-/// Fails the build unless a constant of a decorator is true. In a tree without generic parameters it
-/// is an item, which `cargo check` evaluates too, and otherwise a statement.
+/// Fails the build unless a constant of a decorator or a subtree is as expected. In a tree without generic
+/// parameters it is an item, which `cargo check` evaluates too, and otherwise a statement.
 pub fn assertion(program: &Program<'_>, assertion: &Assertion) -> TokenStream {
-    let (hooks, message) = (
-        hook::implementor(program, assertion.slot),
-        &assertion.message,
-    );
+    let owner = hook::implementor(program, assertion.slot)
+        .or_else(|| types::subtree_as(program, assertion.slot, &quote!(__bt::Memory)));
     let constant = format_ident!("{}", assertion.constant);
-    let assert = quote_spanned!(assertion.span=> ::core::assert!(#hooks::#constant, #message));
+    let not = (!assertion.expected).then(|| quote!(!));
+    let message = assertion.message.replace('{', "{{").replace('}', "}}");
+    let assert = quote_spanned!(assertion.span=> ::core::assert!(#not #owner::#constant, #message));
     if asserts_in_tick(program) {
         quote_spanned!(Span::call_site().located_at(assertion.span)=> const { #assert };)
     } else {
-        let cfgs = &program.tree.header.cfgs;
-        quote!(#cfgs const _: () = #assert;)
+        quote!(const _: () = #assert;)
     }
 }
 

@@ -10,7 +10,7 @@ use super::access::Access;
 use super::blame::{at_kind, at_start, ends, has_right_mode, runtime_at, stored, subtree_type};
 use super::context::Context;
 use super::operand::{arm_guard, contained, operand};
-use super::{Program, number, types};
+use super::{Program, number, runtime, types};
 use crate::machine::{Expression, ExpressionId, Form, Role};
 use crate::tree::{Expr, Match, NodeId, Poll, Ranking, Subtree};
 
@@ -222,10 +222,7 @@ pub fn function(program: &Program<'_>, id: ExpressionId) -> Option<TokenStream> 
             (quote!(__bt::Option<__bt::usize>), pick)
         }
         Form::Action(expr) => action(expr),
-        Form::Effect(expr) => {
-            let expr = contained(expr);
-            (quote!(()), quote!(#expr;))
-        }
+        Form::Effect(expr, wanted) => (quote!(()), effect(expr, wanted)),
         Form::New(expr, ty) => (stored(program, ty), operand(expr)),
         Form::Params(subtree) => params(program, expression.node, subtree),
         Form::Poll(leaf) => {
@@ -259,14 +256,40 @@ fn poll(program: &Program<'_>, leaf: &Poll) -> TokenStream {
 pub fn status_of_output(future: &Expr, then: Option<&Expr>) -> TokenStream {
     let (first, last) = then.unwrap_or(future).ends();
     let [first, last] = [first, last].map(|it| Span::call_site().located_at(it));
-    let output = hidden("output");
-    let value = then.map(operand).map_or(
-        quote!(#output),
-        |then| quote!(__bt::futures::then(#output, #then)),
-    );
+    let [output, status, ending] = ["output", "status", "ending"].map(hidden);
+    let value = then.map_or(quote!(#output), |then| {
+        let check = check_sort(then, &quote!(#ending), "futures::HeedsErrors");
+        let then = operand(then);
+        quote!(match __bt::futures::then(#output, #then) { (#status, #ending) => { #check #status } })
+    });
     // A value that is no status is reported on the argument, so that spans the expression.
     let (start, end) = (quote_spanned!(first=> (#value,)), quote_spanned!(last=> .0));
     quote_spanned!(first=> __bt::futures::AwaitValue::status(#start #end))
+}
+
+/// The value comes last, so that rustc still warns of a `Result` that is not used.
+fn effect(expr: &Expr, wanted: &str) -> TokenStream {
+    let value = hidden("value");
+    let check = check_sort(expr, &quote!(__bt::effect(&#value)), wanted);
+    let (first, last) = expr.ends();
+    let [first, last] = [first, last].map(|it| Span::call_site().located_at(it));
+    let value_at = format_ident!("{value}", span = value.span().located_at(first));
+    let arms = quote_spanned!(last=> { #value => { #check #value_at } });
+    let expr = contained(expr);
+    quote_spanned!(first=> match #expr #arms;)
+}
+
+/// A statement that does nothing, and is an error on the expression unless the run time's `__sort` for
+/// these `types` has the `wanted` trait.
+fn check_sort(expr: &Expr, types: &TokenStream, wanted: &str) -> TokenStream {
+    let (first, last) = expr.ends();
+    let [first, last] = [first, last].map(|it| Span::call_site().located_at(it));
+    let wanted = runtime(wanted);
+    let (start, end) = (
+        quote_spanned!(first=> (#types)),
+        quote_spanned!(last=> .__sort()),
+    );
+    quote_spanned!(first=> if false { #wanted::check(#start #end); })
 }
 
 fn best_score(

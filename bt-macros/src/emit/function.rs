@@ -93,7 +93,7 @@ fn function(
             opening = Some(quote!(#(#assertions)* #start #open));
             quote!(#[inline(always)])
         }
-        Purpose::IdleFor | Purpose::Tell => {
+        Purpose::IdleFor | Purpose::Tell | Purpose::Foresee => {
             opening = kept::open(program, &quote!(return __bt::Running));
             quote!(#[inline(always)])
         }
@@ -132,7 +132,7 @@ fn sees_context(program: &Program<'_>, id: FunctionId) -> bool {
 pub fn inputs(program: &Program<'_>, id: FunctionId) -> Vec<(TokenStream, TokenStream)> {
     let (purpose, arguments) = (program.machine[id].purpose, &program.arguments);
     let kept = match purpose {
-        Purpose::Tick | Purpose::Abort | Purpose::IdleFor | Purpose::Tell => {
+        Purpose::Tick | Purpose::Abort | Purpose::IdleFor | Purpose::Tell | Purpose::Foresee => {
             quote!(<Self as __bt::Memory>::Kept)
         }
         _ => quote!(__Kept #arguments),
@@ -159,7 +159,7 @@ fn local_type(local: Local) -> (TokenStream, TokenStream) {
 
     match local {
         Elapsed | Owed(_) => (quote!(__bt::Elapsed), quote!(elapsed)),
-        Fresh(_) | Again | Stepped | Done | Aborts | Open | Resumed => {
+        Fresh(_) | Again | Stepped | Done | Aborts | Open | Resumed | Local::MayAbort => {
             (quote!(__bt::bool), quote!(false))
         }
         Local::Sleep => (quote!(&mut __bt::Sleep), quote!(sleep)),

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 
 use super::access::Access;
 use super::value::Printer;
@@ -62,11 +62,11 @@ pub fn items(program: &Program<'_>) -> TokenStream {
     } else {
         quote!(#memory_of::Run)
     };
-    let (fields, labels) = (
-        quote!(run: #run, kept: #memory_of::Kept),
-        labels::item(program),
-    );
+    let last_tick =
+        root::is_async(program).then(|| quote!(last_tick: #krate::__private::futures::Mark));
+    let fields = quote!(run: #run, kept: #memory_of::Kept, #last_tick);
     let fields = quote_spanned!(body=> { #fields });
+    let labels = labels::item(program);
     quote! {
         // The user's expressions come first. To complete one, rust-analyzer expands the macro
         // again with a name typed in, and needs all that precedes it to stay the same.
@@ -104,9 +104,10 @@ pub fn items(program: &Program<'_>) -> TokenStream {
                 #save
                 #inherent { #lanes #start #draw #(#functions)* #(#reports)* }
             };
+
+            #(#assertions)*
         };
 
-        #(#assertions)*
         #bindings
 
         #attributes
@@ -186,10 +187,14 @@ fn memory_impl(program: &Program<'_>) -> TokenStream {
             }
         }
     });
-    let mode = lane_memory::tickets_before(program, None).map_or(
-        quote! { type Mode = __bt::futures::Plain; },
-        |tickets| quote!(type Mode = __bt::futures::Async; const TICKETS: __bt::u16 = #tickets;),
-    );
+    let mode = lane_memory::constants(program);
+    let inherited = program.machine.inherited.iter();
+    let inherited = inherited.filter(|(_, own)| *own || blame::subtrees(program).next().is_some());
+    let inherited = inherited.map(|(name, own)| {
+        let name = format_ident!("{name}");
+        let in_subtree = types::of_any_subtree(program, &quote!(#name));
+        quote!(const #name: __bt::bool = #own || #in_subtree;)
+    });
     let has_pending = printer.value(&program.machine.has_pending);
     quote_spanned! {blame::at_name(program)=>
         #[doc(hidden)]
@@ -198,6 +203,7 @@ fn memory_impl(program: &Program<'_>) -> TokenStream {
             type Kept = #kept;
             type Params = #params #arguments;
             #mode
+            #(#inherited)*
 
             const CAN_PEND: __bt::bool = #can_pend;
             const UNUSED: Self::Kept = #unused;
@@ -244,10 +250,19 @@ fn branch_impl(program: &Program<'_>) -> TokenStream {
             }
         }
     });
+    let foresee = program.machine.foresee.map(|_| {
+        quote! {
+            #inline
+            fn foresee_branch(#parameters dt: __bt::Duration, probe: &mut impl __bt::Probe) -> __bt::Status {
+                Self::__foresee(run, kept, params, ctx, dt, probe, __bt::Elapsed::NONE, &mut { __bt::Sleep::UNLIMITED })
+            }
+        }
+    });
     quote! {
         #[doc(hidden)]
         #header {
             #tell
+            #foresee
 
             #inline
             fn tick_branch(#parameters dt: __bt::Duration, #last) -> __bt::Status {
@@ -277,16 +292,19 @@ fn inspect_impls(program: &Program<'_>) -> TokenStream {
     );
     let (parameter, clause) = (&context.parameter, context.clause());
     let krate = &program.tree.header.krate;
-    let tick_traced = program.tree.header.io.is_none().then(|| {
+    let traced = program.tree.header.io.is_none().then(|| {
+        let inputs = quote! {
+            &mut self, ctx: &mut #context, dt: __bt::Duration, tracer: &mut impl #krate::inspect::Tracer,
+        };
         quote! {
             /// Does what `tick` does, and tells `tracer` each step.
-            pub fn tick_traced<#parameter>(
-                &mut self,
-                ctx: &mut #context,
-                dt: __bt::Duration,
-                tracer: &mut impl #krate::inspect::Tracer,
-            ) -> __bt::Status #clause {
+            pub fn tick_traced<#parameter>(#inputs) -> __bt::Status #clause {
                 __bt::Traceable::trace_tick(self, ctx, dt, tracer)
+            }
+
+            /// Does what `abort` does, and tells `tracer` each step.
+            pub fn abort_traced<#parameter>(#inputs) -> __bt::Abort #clause {
+                __bt::Traceable::trace_abort(self, ctx, dt, tracer)
             }
         }
     });
@@ -297,17 +315,7 @@ fn inspect_impls(program: &Program<'_>) -> TokenStream {
             #[must_use]
             pub fn describe(&self) -> impl __bt::Display { __bt::Described(self) }
 
-            #tick_traced
-
-            /// Does what `abort` does, and tells `tracer` each step.
-            pub fn abort_traced<#parameter>(
-                &mut self,
-                ctx: &mut #context,
-                dt: __bt::Duration,
-                tracer: &mut impl #krate::inspect::Tracer,
-            ) -> __bt::Abort #clause {
-                __bt::Traceable::trace_abort(self, ctx, dt, tracer)
-            }
+            #traced
         }
     });
     quote! {

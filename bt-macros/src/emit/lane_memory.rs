@@ -6,19 +6,18 @@ use quote::quote;
 
 use super::access::Access;
 use super::value::Printer;
-use super::{Program, number, types};
-use crate::machine::{ExpressionId, Job, Lane, Role, SlotId, Work};
-use crate::tree::NodeId;
+use super::{Program, blame, number, types};
+use crate::machine::{ExpressionId, Job, Lane, Role, SlotId, Ticket, Work};
 
 pub fn functions(program: &Program<'_>) -> Option<TokenStream> {
     let root = program.machine.lane.as_ref()?;
     let jobs = root.all_jobs().into_iter().map(|job| match &job.work {
-        Work::Leaf { port, future, .. } => {
-            let (port, scope) = (to_port(program, *port), scope(program, *future));
+        Work::Leaf { site, future, .. } => {
+            let (port, scope) = (to_port(program, site.port), scope(program, *future));
             quote!(#port #scope)
         }
-        Work::Subtree { port, io } => {
-            let (port, scope) = (to_port(program, *port), scope(program, *io));
+        Work::Subtree { site, io } => {
+            let (port, scope) = (to_port(program, site.port), scope(program, *io));
             let inside = inside(program, *io);
             quote!(#port #scope #inside)
         }
@@ -45,18 +44,38 @@ pub fn job_number(position: usize, is_cancel: bool) -> Literal {
     number(2 * position + usize::from(is_cancel))
 }
 
-/// The number of the tickets before those of this subtree, or with none of all that the tree takes. Each
-/// node has one, and those of the subtrees follow.
-pub fn tickets_before(program: &Program<'_>, subtree: Option<NodeId>) -> Option<TokenStream> {
-    let (machine, memory) = (program.machine, quote!(__bt::Memory));
-    let jobs = machine.lane.as_ref()?.all_jobs().into_iter();
-    let earlier = jobs.take_while(|job| Some(job.node) != subtree);
-    let earlier = earlier.filter_map(|job| {
-        let run = machine.slot(job.node, |role| matches!(role, Role::SubtreeRun(_)))?;
-        types::subtree_as(program, run, &memory)
+pub fn ticket(Ticket { ports, subtrees }: Ticket) -> TokenStream {
+    let own = number(ports);
+    if subtrees == 0 {
+        return quote!(#own);
+    }
+    let subtrees = number(subtrees);
+    quote!(__bt::futures::ticket::<Self, #own, #subtrees>())
+}
+
+/// The items of `Memory` that are about futures.
+pub fn constants(program: &Program<'_>) -> TokenStream {
+    let Some(lane) = &program.machine.lane else {
+        return quote!(
+            type Mode = __bt::futures::Plain;
+        );
+    };
+    let (mut ports, mut subtrees) = (0, Vec::new());
+    for job in lane.all_jobs() {
+        ports += usize::from(!matches!(job.work, Work::Fork(_)));
+        let run = (program.machine).slot(job.node, |role| matches!(role, Role::SubtreeRun(_)));
+        subtrees.extend(run.and_then(|it| types::subtree_as(program, it, &quote!(__bt::Memory))));
+    }
+    let all = ticket(Ticket {
+        ports,
+        subtrees: subtrees.len(),
     });
-    let own = number(machine.nodes.len());
-    Some(quote!(#own #(+ #earlier::TICKETS)*))
+    quote! {
+        type Mode = __bt::futures::Async;
+
+        const TICKETS: __bt::u16 = #all;
+        const TICKETS_OF_SUBTREES: &'static [__bt::u16] = &__bt::futures::running_totals([0, #(#subtrees::TICKETS),*]);
+    }
 }
 
 fn is_running(program: &Program<'_>, job: &Job) -> TokenStream {
@@ -68,8 +87,8 @@ fn pick(program: &Program<'_>, lane: &Lane) -> TokenStream {
     let access = Access::shared(program, quote!(return __bt::None));
     let tests = lane.jobs.iter().enumerate().map(|(position, job)| {
         let [begin, begin_cancel] = [false, true].map(|it| job_number(position, it));
-        let answer = if let Work::Leaf { port, cancel, .. } = job.work {
-            let port = access.with_slots(&[port], access.read(port));
+        let answer = if let Work::Leaf { site, cancel, .. } = job.work {
+            let port = access.with_slots(&[site.port], access.read(site.port));
             let cancel =
                 cancel.map(|_| quote!(if #port.is_aborted() { return __bt::Some(#begin_cancel); }));
             quote!(#cancel if !#port.has_ended() { return __bt::Some(#begin); })
@@ -120,11 +139,26 @@ fn inside(program: &Program<'_>, io: ExpressionId) -> TokenStream {
         .copied()
         .chain(run)
         .chain(params);
-    view_function(
-        program,
-        &program.function_name(node, "inside"),
-        &slots.collect::<Vec<_>>(),
-    )
+    let name = program.function_name(node, "inside");
+    let inside = view_function(program, &name, &slots.collect::<Vec<_>>());
+
+    // With the tree's own context, that is all that the subtree's view needs.
+    let descend = program.function_name(node, "descend");
+    let subtree = run.and_then(|run| match machine[run].role {
+        Role::SubtreeRun(ty) => Some(blame::subtree_type(program, node, ty)),
+        _ => None,
+    });
+    quote! {
+        #inside
+
+        #[inline]
+        fn #descend<__C: ?__bt::Sized>(
+            view: __bt::futures::View<'_, Self, __C>,
+        ) -> __bt::Option<__bt::futures::View<'_, #subtree, __C>> {
+            let (ctx, dt, .., run, params) = Self::#name(view)?;
+            __bt::Some(__bt::futures::View { run, params, ctx, dt })
+        }
+    }
 }
 
 fn view_function(program: &Program<'_>, name: &Ident, slots: &[SlotId]) -> TokenStream {

@@ -8,11 +8,11 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::blame::{at_kind, at_name, at_start, subtree_type};
 use super::expression::{self, hidden, status_of_output};
-use super::lane_memory::{job_number, tickets_before};
+use super::lane_memory::job_number;
 use super::operand::operand;
 use super::{Program, number};
-use crate::machine::{Expression, ExpressionId, Form, Lane, Work};
-use crate::tree::{Expr, NodeId, Subtree};
+use crate::machine::{Expression, ExpressionId, Form, Lane, Site, Work};
+use crate::tree::{Expr, NodeId};
 
 pub fn function(program: &Program<'_>) -> Option<TokenStream> {
     let (io, context) = (program.tree.header.io.as_ref()?, &program.context);
@@ -51,23 +51,22 @@ fn lane(program: &Program<'_>, lane: &Lane) -> TokenStream {
         let mut arm = |is_cancel, code| arms.push((job_number(position, is_cancel), code));
         match &job.work {
             Work::Leaf {
+                site,
                 future,
                 then,
                 cancel,
-                ..
             } => {
-                arm(
-                    false,
-                    leaf(program, *future, &ending(program, *future, *then)),
-                );
+                let site = site_type(*site, cancel.is_some());
+                let end = ending(program, &site, *future, *then);
+                arm(false, leaf(program, &site, *future, &end));
                 if let Some(cancel) = cancel {
-                    arm(
-                        true,
-                        leaf(program, *cancel, &quote!(|_| __bt::Some(__bt::Failure))),
-                    );
+                    let end = end_as(program, job.node, &quote!(__bt::Failure));
+                    arm(true, leaf(program, &site, *cancel, &end));
                 }
             }
-            Work::Subtree { io, .. } => arm(false, subtree(program, *io)),
+            Work::Subtree { site, io } => {
+                arm(false, subtree(program, &site_type(*site, false), *io));
+            }
             Work::Fork(lanes) => arm(false, fork(program, job.node, lanes)),
         }
     }
@@ -93,9 +92,14 @@ fn written<'t>(expression: &Expression<'t>) -> &'t Expr {
     expression.form.parts()[0]
 }
 
-fn ticket(node: NodeId) -> TokenStream {
-    let own = number(node.0 + 1);
-    quote!(__bt::futures::Own::<#own>)
+fn site_type(site: Site, cancels: bool) -> TokenStream {
+    let [ports, subtrees] = [site.ticket.ports, site.ticket.subtrees].map(number);
+    let Site {
+        cleans_up,
+        is_watched,
+        ..
+    } = site;
+    quote!(__bt::futures::At::<#ports, #subtrees, #cancels, #cleans_up, #is_watched>)
 }
 
 /// Statements that give an expression's names their values, from the tuple in the hidden `scope`.
@@ -128,17 +132,17 @@ fn bind(program: &Program<'_>, expression: &Expression<'_>) -> TokenStream {
 }
 
 /// Evaluates `value` where the expression's names are in scope, and runs `work` with it in the hidden
-/// `value`. `begin` is the method of the link that starts the job.
+/// `value`. `begin` is the method of the link that starts the job, and `more` its other arguments.
 fn job(
     program: &Program<'_>,
     expression: &Expression<'_>,
-    begin: &TokenStream,
+    [begin, more]: [TokenStream; 2],
     value: &TokenStream,
     work: &TokenStream,
 ) -> TokenStream {
     let [link, scope, name] = ["link", "scope", "value"].map(hidden);
-    let [port, to_scope] = ["port", "scope"].map(|it| program.function_name(expression.node, it));
-    let (ticket, bind) = (ticket(expression.node), bind(program, expression));
+    let to_scope = program.function_name(expression.node, "scope");
+    let bind = bind(program, expression);
     let span = at_start(written(expression));
     let lent = lent(program, at_kind(program, expression.node));
     // A borrow that the value keeps is reported at this move, and at the use that follows it.
@@ -149,7 +153,7 @@ fn job(
     let give_back = quote!(let #moved = #at_end; #link.give_back(#moved););
     let used = format_ident!("{name}", span = name.span().located_at(span));
     quote! {
-        let __bt::Some(#scope) = #link.#begin(#lent, Self::#port, #ticket).and_then(Self::#to_scope) else {
+        let __bt::Some(#scope) = #link.#begin(#lent, #more).and_then(Self::#to_scope) else {
             #give_back
             break '__job;
         };
@@ -158,40 +162,54 @@ fn job(
     }
 }
 
-/// `end` is a closure from a view to the leaf's status. It finds the hidden `output` in scope.
-fn leaf(program: &Program<'_>, future: ExpressionId, end: &TokenStream) -> TokenStream {
+/// `end` is the call that leaves the leaf's status. It finds the hidden `output` in scope.
+fn leaf(
+    program: &Program<'_>,
+    site: &TokenStream,
+    future: ExpressionId,
+    end: &TokenStream,
+) -> TokenStream {
     let [link, value, output] = ["link", "value", "output"].map(hidden);
     let expression = &program.machine[future];
-    let (port, ticket) = (
-        program.function_name(expression.node, "port"),
-        ticket(expression.node),
-    );
+    let port = program.function_name(expression.node, "port");
     let (span, future) = (at_start(written(expression)), operand(written(expression)));
     // Unlike a function, a method that is missing causes no further errors.
     let future = quote_spanned!(span=> #future.r#await());
     // The first statement drops the future, before `then` runs.
     let work = quote! {
-        let #output = #link.serve(__bt::futures::pin!(#value), Self::#port, #ticket).await;
-        if let __bt::Some(#output) = #output { #link.end(Self::#port, #end); }
+        let #output = #link.serve(__bt::futures::pin!(#value), Self::#port, #site).await;
+        if let __bt::Some(#output) = #output { #end; }
     };
-    job(program, expression, &quote!(start), &future, &work)
+    let begin = [quote!(start), quote!(Self::#port, #site)];
+    job(program, expression, begin, &future, &work)
 }
 
-fn ending(program: &Program<'_>, future: ExpressionId, then: Option<ExpressionId>) -> TokenStream {
-    let [view, scope] = ["view", "scope"].map(hidden);
+fn end_as(program: &Program<'_>, node: NodeId, status: &TokenStream) -> TokenStream {
+    let (link, port) = (hidden("link"), program.function_name(node, "port"));
+    quote!(#link.end(Self::#port, #status))
+}
+
+fn ending(
+    program: &Program<'_>,
+    site: &TokenStream,
+    future: ExpressionId,
+    then: Option<ExpressionId>,
+) -> TokenStream {
+    let [link, view, scope] = ["link", "view", "scope"].map(hidden);
+    let future = &program.machine[future];
     let then = then.map(|it| &program.machine[it]);
-    let status = status_of_output(written(&program.machine[future]), then.map(written));
+    let status = status_of_output(written(future), then.map(written));
     let Some(then) = then else {
-        return quote!(|_| __bt::Some(#status));
+        return end_as(program, future.node, &status);
     };
-    let (to_scope, bind) = (
-        program.function_name(then.node, "scope"),
-        bind(program, then),
-    );
-    quote!(|#view| { let #scope = Self::#to_scope(#view)?; #bind __bt::Some(#status) })
+    let [port, to_scope] = ["port", "scope"].map(|it| program.function_name(then.node, it));
+    let bind = bind(program, then);
+    quote! {
+        #link.end_with(Self::#port, #site, |#view| { let #scope = Self::#to_scope(#view)?; #bind __bt::Some(#status) })
+    }
 }
 
-fn subtree(program: &Program<'_>, io: ExpressionId) -> TokenStream {
+fn subtree(program: &Program<'_>, site: &TokenStream, io: ExpressionId) -> TokenStream {
     let [link, value] = ["link", "value"].map(hidden);
     let (expression, node) = (&program.machine[io], program.machine[io].node);
     let mut steps = program
@@ -205,37 +223,35 @@ fn subtree(program: &Program<'_>, io: ExpressionId) -> TokenStream {
     }) else {
         return TokenStream::new();
     };
-    let (ty, descend) = (
-        subtree_type(program, node, &subtree.ty),
-        descend(program, expression, step, subtree),
-    );
-    let (before, ticket) = (tickets_before(program, Some(node)), ticket(node));
+    let ty = subtree_type(program, node, &subtree.ty);
+    let [port, descend] = ["port", "descend"].map(|it| program.function_name(node, it));
+    let descend = subtree.on.as_ref().map_or(quote!(Self::#descend), |on| {
+        let closure = descend_on(program, expression, step, on);
+        quote!(#link.lending::<Self, _, #ty, _>(#closure))
+    });
     let (span, lent) = (at_start(written(expression)), operand(written(expression)));
     let value_at = format_ident!("{value}", span = value.span().located_at(span));
     let futures = quote_spanned! {span=>
-        <#ty>::__futures(#link.below::<Self, _, #ty, _, _, _>(#descend, || #before), #value_at)
+        <#ty>::__futures(#link.below::<Self, _, #ty, _, _, _>(#descend, #site), #value_at)
     };
-    let work = quote!(#link.serve_subtree(__bt::futures::pin!(#futures), #ticket).await;);
+    let work =
+        quote!(#link.serve_subtree(__bt::futures::pin!(#futures), Self::#port, #site).await;);
     let lent = quote_spanned!(span=> __bt::futures::lend([#lent]));
-    job(program, expression, &quote!(enter), &lent, &work)
+    job(program, expression, [quote!(enter), quote!()], &lent, &work)
 }
 
 /// A closure from this tree's view to its subtree's. It repeats the `on` of `step`, whose type has no name.
-fn descend(
+fn descend_on(
     program: &Program<'_>,
     io: &Expression<'_>,
     step: &Expression<'_>,
-    subtree: &Subtree,
+    on: &Expr,
 ) -> TokenStream {
-    let ([view, scope], inside) = (
-        ["view", "scope"].map(hidden),
-        program.function_name(io.node, "inside"),
-    );
+    let [view, scope] = ["view", "scope"].map(hidden);
+    let inside = program.function_name(io.node, "inside");
     let [run, params] = [2, 3].map(|index| number(index + io.variables.len()));
-    let (bind, ctx) = match &subtree.on {
-        Some(on) => (Some(bind(program, step)), operand(on)),
-        None => (None, quote!(#scope.0)),
-    };
+    let bind = bind(program, step);
+    let ctx = operand(on);
     quote! {
         |#view| {
             let #scope = Self::#inside(#view)?;

@@ -177,7 +177,7 @@ fn alignment_rank(program: &Program<'_>, id: FieldId) -> u8 {
         return 3;
     };
     match Storage::of(program.machine, slot) {
-        Some(Storage::Integer(8) | Storage::Reason(8) | Storage::Set(_)) => 0,
+        Some(Storage::Integer(8) | Storage::Reason(8) | Storage::Set(_) | Storage::Port) => 0,
         Some(Storage::Integer(_) | Storage::Reason(_)) => 2,
         Some(_) => 1,
         None if matches!(program.machine[slot].role, Role::SubtreeRun(_)) => 3,

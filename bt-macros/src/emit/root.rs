@@ -8,8 +8,18 @@ use super::access::Access;
 use super::{Program, blame, kept, labels, memory, params, states};
 use crate::machine::{Role, ThreadId};
 
-/// It leaves out what the tree has no use for, which a debug build would run.
-fn tick(program: &Program<'_>) -> TokenStream {
+/// Whether it has `run`, and so a field for the time of its last tick.
+pub fn is_async(program: &Program<'_>) -> bool {
+    program.tree.header.io.is_some() && program.tree.params.is_empty()
+}
+
+/// That field in a new tree.
+pub fn never_ticked(program: &Program<'_>) -> Option<TokenStream> {
+    is_async(program).then(|| quote!(last_tick: __bt::futures::Mark::NONE))
+}
+
+/// `tick` leaves out what the tree has no use for, which a debug build would run.
+fn plain_calls(program: &Program<'_>) -> TokenStream {
     let context = &program.context;
     let (parameter, clause) = (&context.parameter, context.clause());
     let counts_time = program.machine.slots.iter().any(|slot| {
@@ -43,45 +53,67 @@ fn tick(program: &Program<'_>) -> TokenStream {
         /// starts the root again. While an abort is pending this only carries it on.
         #[inline]
         pub fn tick<#parameter>(&mut self, ctx: &mut #context, dt: __bt::Duration) -> __bt::Status #clause { #body }
+
+        /// Lets `dt` pass, then aborts the root, or carries on an abort that is pending.
+        #[inline]
+        pub fn abort<#parameter>(&mut self, ctx: &mut #context, dt: __bt::Duration) -> __bt::Abort #clause {
+            __bt::abort_root(self, ctx, dt, &mut __bt::NoProbe)
+        }
     }
 }
 
-/// What an async tree has in place of `tick`.
-fn run(program: &Program<'_>, io: &Type) -> TokenStream {
+/// What an async tree has in their place.
+fn async_calls(program: &Program<'_>, io: &Type) -> TokenStream {
     let context = &program.context;
     let (parameter, clause) = (&context.parameter, context.clause());
     let krate = &program.tree.header.krate;
     let inputs = quote! {
         &mut self, ctx: &mut #context, io: &mut #io, clock: impl #krate::Clock, period: __bt::Duration,
     };
-    let body = |calls: TokenStream| {
+    let body = |calls: TokenStream, end: TokenStream| {
         quote! {
             let mut __shared = __bt::futures::Shared::new(self, ctx);
             let mut __schedule = __bt::futures::Schedule::new(clock, period);
             async move {
                 let __hub = __bt::futures::Hub::new(&mut __shared);
                 let __futures = __bt::futures::pin!(Self::__futures(__bt::futures::Link::root(&__hub), io));
-                __bt::futures::drive(&__hub, __futures, &mut __schedule, #calls).await
+                __bt::futures::drive(&__hub, __futures, &mut __schedule, #calls).await #end
             }
         }
     };
     // An `async fn` would store each argument twice. With this crate's span, and so its edition, the
     // type captures every lifetime.
-    let output = quote!(impl __bt::futures::Future<Output = __bt::Status>);
-    let (plain, traced) = (
-        body(quote!(__bt::futures::Unwatched)),
-        body(quote!(__bt::futures::Watched(tracer))),
-    );
+    let [status, nothing] = [quote!(__bt::Status), quote!(())]
+        .map(|output| quote!(impl __bt::futures::Future<Output = #output>));
+    let tracer = quote!(tracer: &mut (impl __bt::futures::Watcher<Self> + ?__bt::Sized));
+    let run = body(quote!(__bt::futures::Unwatched::<false>), quote!());
+    let run_traced = body(quote!(__bt::futures::Watched::<_, false>(tracer)), quote!());
+    let abort = body(quote!(__bt::futures::Unwatched::<true>), quote!(;));
+    let abort_traced = body(quote!(__bt::futures::Watched::<_, true>(tracer)), quote!(;));
     quote_spanned! {blame::at_name(program)=>
         /// Ticks the tree until its root finishes: when a future has ended or a timer is due, and every
         /// `period` while the tree cannot sleep. If this is dropped, so are the tree's futures.
-        pub fn run<#parameter>(#inputs) -> #output #clause { #plain }
+        pub fn run<#parameter>(#inputs) -> #status #clause { #run }
 
         /// Does what `run` does, and tells each step to `tracer`: a `Tracer`, or a debugger's agent.
-        pub fn run_traced<#parameter>(
-            #inputs
-            tracer: &mut (impl __bt::futures::Watcher<Self> + ?__bt::Sized),
-        ) -> #output #clause { #traced }
+        pub fn run_traced<#parameter>(#inputs #tracer) -> #status #clause { #run_traced }
+
+        /// Aborts the root, and ends when every `cancel` and clean-up has.
+        pub fn abort<#parameter>(#inputs) -> #nothing #clause { #abort }
+
+        /// Does what `abort` does, and tells each step to `tracer`.
+        pub fn abort_traced<#parameter>(#inputs #tracer) -> #nothing #clause { #abort_traced }
+    }
+}
+
+fn async_root(program: &Program<'_>) -> TokenStream {
+    let header = program.impl_for_tree(Some(quote!(__bt::futures::AsyncRoot)));
+    quote_spanned! {blame::at_name(program)=>
+        #[doc(hidden)]
+        #header {
+            #[inline(always)]
+            fn last_tick(&mut self) -> &mut __bt::futures::Mark { &mut self.last_tick }
+        }
     }
 }
 
@@ -90,24 +122,30 @@ pub fn impls(program: &Program<'_>) -> TokenStream {
     let (context, inherent) = (&program.context, program.impl_for_tree(None));
     let [default, root] =
         [quote!(__bt::Default), quote!(__bt::Root)].map(|name| program.impl_for_tree(Some(name)));
-    let (parameter, clause) = (&context.parameter, context.clause());
     let io = program.tree.header.io.as_ref();
-    let (behavior_tree, is_in) = (
-        io.is_none().then(|| behavior_tree(program)),
-        labels::is_in(program),
-    );
+    let (calls, traits, elapse_root) = match io {
+        Some(io) => (
+            async_calls(program, &io.ty),
+            async_root(program),
+            quote!(futures::elapse_between_runs),
+        ),
+        None => (
+            plain_calls(program),
+            behavior_tree(program),
+            quote!(elapse_root),
+        ),
+    };
     let elapse = (context.is_open() || io.is_some()).then(|| {
         quote! {
             /// Lets `dt` pass without a tick. Every timer advances, and none fires.
             #[inline]
-            pub fn elapse(&mut self, dt: __bt::Duration) { __bt::elapse_root(self, dt); }
+            pub fn elapse(&mut self, dt: __bt::Duration) { __bt::#elapse_root(self, dt); }
         }
     });
-    let (tick, params, check) = (
-        io.map_or_else(|| tick(program), |io| run(program, &io.ty)),
-        params::name(program),
-        check_dt(program),
-    );
+    let is_in = labels::is_in(program);
+    let params = params::name(program);
+    let check = check_dt(program);
+    let last_tick = never_ticked(program);
     let idle = states::pattern(program, ThreadId::ROOT, &(0..1), states::Phase::Either);
     let (idle_run, (_, unused)) = (memory::idle_run(program), kept::unused(program));
     let tag = Access::shared(program, quote!()).place(program.machine.threads[0].tag);
@@ -119,16 +157,10 @@ pub fn impls(program: &Program<'_>) -> TokenStream {
             #[inline]
             #[must_use]
             pub const fn new() -> Self {
-                Self { run: #idle_run, kept: #unused }
+                Self { run: #idle_run, kept: #unused, #last_tick }
             }
 
-            #tick
-
-            /// Lets `dt` pass, then aborts the root, or carries on an abort that is pending.
-            #[inline]
-            pub fn abort<#parameter>(&mut self, ctx: &mut #context, dt: __bt::Duration) -> __bt::Abort #clause {
-                __bt::abort_root(self, ctx, dt, &mut __bt::NoProbe)
-            }
+            #calls
 
             /// Whether the root is running or being aborted.
             #[inline]
@@ -147,7 +179,7 @@ pub fn impls(program: &Program<'_>) -> TokenStream {
             fn default() -> Self { Self::new() }
         }
 
-        #behavior_tree
+        #traits
 
         #[doc(hidden)]
         #root {

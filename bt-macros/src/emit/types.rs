@@ -182,7 +182,8 @@ pub fn is_optional_reason(program: &Program<'_>, slot: SlotId) -> bool {
 
 /// Or any other node that can be pending by itself.
 fn has_task(program: &Program<'_>) -> bool {
-    (program.machine.nodes.iter()).any(|node| matches!(node.rule, Rule::Task | Rule::Shields))
+    (program.machine.nodes.iter())
+        .any(|node| matches!(node.rule, Rule::Task) || node.rule.shields())
 }
 
 /// A constant: whether the tree has a task, in a subtree or of its own.

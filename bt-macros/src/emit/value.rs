@@ -5,7 +5,9 @@ use quote::{ToTokens, format_ident, quote};
 
 use super::access::Access;
 use super::states::{self, Phase};
-use super::{Program, expression, flags, function, hook, join, number, runtime, types};
+use super::{
+    Program, expression, flags, function, hook, join, lane_memory, number, runtime, types,
+};
 use crate::allocate::Place;
 use crate::machine::{
     Form, FunctionId, Local, Op, Purpose, Reason, Role, SlotId, Statement, Value,
@@ -28,6 +30,7 @@ pub fn function_name(program: &Program<'_>, id: FunctionId) -> Ident {
         Purpose::Elapse => format_ident!("__elapse"),
         Purpose::ElapseScopes => format_ident!("__elapse_scopes"),
         Purpose::Tell => format_ident!("__tell"),
+        Purpose::Foresee => format_ident!("__foresee"),
         Purpose::Stop => program.function_name(function.node, "stop"),
         Purpose::Step => program.function_name(function.node, "step"),
         Purpose::Part(_) => format_ident!("__part_{}", id.0),
@@ -205,7 +208,6 @@ impl<'a> Printer<'a> {
             },
             Op::IsTraced => quote!(__P::LISTENS),
             Op::IsForced => quote!(__P::FORCES),
-            Op::CanAwait => quote!(__P::AWAITS),
             Op::IsSmallTarget => quote!(__bt::SMALL_TARGET),
 
             Op::Runtime(function) => {
@@ -231,8 +233,23 @@ impl<'a> Printer<'a> {
                 let call = self.apply(&Op::Call(*function), operands);
                 quote!(({ let probe = &mut __bt::Forced(&mut *probe); #call }))
             }
+            Op::Unforced(function) => {
+                let call = self.apply(&Op::Call(*function), operands);
+                quote!(({ let probe = probe.unforced(); #call }))
+            }
             Op::Hook(node, name) => hook::with_context(access, *node, name, operands),
-            Op::Release => quote!(#a.release(probe)),
+            Op::Probe(method) => {
+                let method = format_ident!("{method}");
+                quote!(probe.#method(#(#operands),*))
+            }
+            Op::Ticket(ticket) => lane_memory::ticket(*ticket),
+            Op::WithTicketsFrom => quote!(({
+                let first = __bt::u16::wrapping_add(#a, 1);
+                probe.count_tickets_from(first);
+                let status = #b;
+                probe.count_tickets_from(__bt::u16::wrapping_neg(first));
+                status
+            })),
             Op::Draw => quote!(Self::__draw(ctx)),
             Op::HasPending(run) => {
                 let subtree = types::subtree_as(program, *run, &quote!(__bt::Memory));

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::{Exits, Lowering};
-use crate::machine::{Label, Local, Op, Reason, Role, Rule, Statement, ThreadId, Value};
+use crate::machine::{Label, Local, Op, Reason, Role, Statement, ThreadId, Value};
 use crate::tree::NodeId;
 
 /// Gives the node a reason for each of its plans, and returns the first. Its children must not have
@@ -70,8 +70,7 @@ pub fn minds_a_second_step(cx: &Lowering<'_>, id: NodeId) -> Value {
             Role::Since | Role::Lags { .. } | Role::SubtreeRun(_) | Role::Reason(_)
         )
     });
-    let ticks_on =
-        (cx.machine.branch(id)).any(|below| matches!(cx.node(below).rule, Rule::Shields));
+    let ticks_on = (cx.machine.branch(id)).any(|below| cx.node(below).rule.shields());
     let thread = cx.node(id).thread;
     let inner = cx.node(id).reasons.end..cx.machine[thread].reasons.len();
     Value::any([

@@ -7,7 +7,7 @@ use super::builder::Builder;
 use super::states::Facts;
 use crate::machine::{
     Expression, ExpressionId, Form, Function, FunctionId, Label, Lifetime, Local, Machine, Node,
-    Op, Role, Slot, SlotId, Start, Statement, Value,
+    Op, Role, Slot, SlotId, Start, Statement, Ticket, Value,
 };
 use crate::tree::{Expr, NodeId, Tree, Verdict};
 
@@ -15,6 +15,8 @@ pub struct Lowering<'t> {
     pub tree: &'t Tree,
     pub machine: Machine<'t>,
     pub facts: Vec<Facts>,
+    /// One for each node, and one for the end of the tree.
+    pub tickets: Vec<Ticket>,
     /// The function that is being written: the tick, except [in the stop function](Self::in_stop).
     pub code: Builder,
     /// The [stop function](crate::machine::Thread::stop) of the thread at hand.

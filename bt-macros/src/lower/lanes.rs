@@ -5,8 +5,38 @@
 
 use super::Lowering;
 use super::kinds::futures::port;
-use crate::machine::{Form, Job, Lane, Value, Work};
-use crate::tree::{Await, Kind, NodeId, Subtree};
+use super::kinds::is_watcher;
+use crate::machine::{Form, Job, Lane, Op, Site, Ticket, Value, Work};
+use crate::tree::{Await, Kind, NodeId, Subtree, Tree};
+
+/// That of each node, and then the first after the tree's.
+pub fn tickets(tree: &Tree) -> Vec<Ticket> {
+    let mut next = Ticket::default();
+    let mut tickets = vec![next];
+    for node in &tree.nodes {
+        if node.kind.has_port() {
+            next.ports += 1;
+            next.subtrees += usize::from(matches!(node.kind, Kind::Subtree(_)));
+        }
+        tickets.push(next);
+    }
+    tickets
+}
+
+/// The first ticket from the node with this index on.
+pub fn ticket_before(cx: &Lowering<'_>, index: usize) -> Value {
+    Op::Ticket(cx.tickets[index]).of([])
+}
+
+fn site(cx: &Lowering<'_>, id: NodeId) -> Site {
+    let mut way_up = [id].into_iter().chain(cx.ancestors(id));
+    Site {
+        port: port(cx, id),
+        ticket: cx.tickets[id.0],
+        cleans_up: way_up.any(|it| cx.tree.is_clean_up(it)),
+        is_watched: cx.ancestors(id).any(|above| is_watcher(cx, above)),
+    }
+}
 
 pub fn lane(cx: &mut Lowering<'_>, top: NodeId) -> Lane {
     let mut jobs = Vec::new();
@@ -21,13 +51,13 @@ fn add_jobs(cx: &mut Lowering<'_>, id: NodeId, is_live: &Value, jobs: &mut Vec<J
     let children: Vec<_> = children.filter(|&it| has_futures(cx, it)).collect();
     let work = match &cx.tree[id].kind {
         Kind::Await(leaf) => Work::Leaf {
-            port: port(cx, id),
+            site: site(cx, id),
             future: cx.expression(id, "future", Form::Lent(&leaf.future)),
             then: (leaf.then.as_ref()).map(|it| cx.expression(id, "then", Form::Then(it))),
             cancel: (leaf.cancel.as_ref()).map(|it| cx.expression(id, "cancel", Form::Lent(it))),
         },
         Kind::Subtree(Subtree { io: Some(io), .. }) => Work::Subtree {
-            port: port(cx, id),
+            site: site(cx, id),
             io: cx.expression(id, "io", Form::Lent(io)),
         },
         _ if forks(cx, id, &children) => {
@@ -57,6 +87,7 @@ fn forks(cx: &Lowering<'_>, id: NodeId, children: &[NodeId]) -> bool {
     match cx.tree[id].kind {
         // It aborts a later child in the very tick in which an earlier one begins to run.
         Kind::Reactive { .. } => later.iter().any(|&child| outlives_abort(cx, child)),
+        Kind::Finally(_) => false,
         _ => cx.node(id).children_overlap && !later.is_empty(),
     }
 }
@@ -64,12 +95,13 @@ fn forks(cx: &Lowering<'_>, id: NodeId, children: &[NodeId]) -> bool {
 /// Whether the branch may still have a future after the tick that begins to abort it.
 fn outlives_abort(cx: &Lowering<'_>, top: NodeId) -> bool {
     cx.machine.branch(top).any(|id| match &cx.tree[id].kind {
+        _ if cx.tree.is_clean_up(id) => has_futures(cx, id),
         Kind::Await(Await { cancel, .. }) => cancel.is_some(),
         Kind::Uninterruptible => has_futures(cx, id),
         kind => kind.has_port(),
     })
 }
 
-fn has_futures(cx: &Lowering<'_>, top: NodeId) -> bool {
-    cx.machine.branch(top).any(|id| cx.tree[id].kind.has_port())
+pub fn has_futures(cx: &Lowering<'_>, top: NodeId) -> bool {
+    cx.tickets[top.0] != cx.tickets[cx.node(top).end]
 }

@@ -11,6 +11,7 @@ mod abort;
 mod builder;
 mod context;
 mod elapse;
+mod foresee;
 mod kinds;
 mod lag;
 mod lanes;
@@ -38,6 +39,7 @@ pub fn lower(tree: &Tree) -> Machine<'_> {
         tree,
         machine,
         facts,
+        tickets: lanes::tickets(tree),
         code: Builder::new(Purpose::Tick, NodeId::ROOT),
         stop: Builder::default(),
         stop_returns: [Label::default(); 2],
@@ -63,6 +65,8 @@ pub fn lower(tree: &Tree) -> Machine<'_> {
     sleep::lower_function(&mut cx);
     elapse::lower_functions(&mut cx);
     tell::lower_function(&mut cx);
+    foresee::lower_function(&mut cx);
+    kinds::subtree::inherit(&mut cx);
     cx.machine.lane = (tree.header.io.as_ref()).map(|_| lanes::lane(&mut cx, NodeId::ROOT));
     let Machine { start, slots, .. } = &mut cx.machine;
     start.values.sort_by_key(|(slot, _)| slots[slot.0].node);

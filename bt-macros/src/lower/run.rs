@@ -6,7 +6,7 @@
 use super::quantity::hook;
 use super::{Exits, Lowering};
 use crate::machine::{Label, Local, SlotId, Statement, Value};
-use crate::tree::NodeId;
+use crate::tree::{Endings, NodeId};
 
 pub const SUCCEEDED: Value = Value::Name("Outcome::Success");
 pub const FAILED: Value = Value::Name("Outcome::Failure");
@@ -217,4 +217,25 @@ pub fn switch_on_status(cx: &mut Lowering<'_>, status: Value, exits: Exits) {
         (Value::FAILURE, exits.failure),
     ];
     cx.code.switch(status, arms, exits.running);
+}
+
+/// Does `work` if the outcome is one of these endings.
+pub fn after<'t>(
+    cx: &mut Lowering<'t>,
+    endings: Endings,
+    outcome: Value,
+    work: impl FnOnce(&mut Lowering<'t>),
+) {
+    let [counts, next] = ["counts", "next"].map(|name| cx.code.label(name));
+    let all = [
+        (endings.success, SUCCEEDED),
+        (endings.failure, FAILED),
+        (endings.abort, ABORTED),
+    ];
+    let ignored = all.into_iter().filter(|(counts, _)| !counts);
+    let ignored: Vec<_> = ignored.map(|(_, outcome)| (outcome, next)).collect();
+    cx.code.switch(outcome, ignored, counts);
+    cx.code.place(counts);
+    work(cx);
+    cx.code.place(next);
 }

@@ -59,20 +59,25 @@ pub fn ask(cx: &mut Lowering<'_>, node: SlotId) {
     limit(cx, "Sleep::at_most", [answer]);
 }
 
-/// Gives the value back, having left for [`Lowering::busy`] if it may differ on every tick.
+/// Gives the value back, having left for [`Lowering::busy`] if it may differ on every tick. If it
+/// may differ with the world outside, `run` is told to poll it.
 pub fn steady(cx: &mut Lowering<'_>, value: Value) -> Value {
     let mut reads_dt = false;
+    let mut may_read_outside = false;
     value.walk(&mut |value| {
         let expression = match value {
             Value::Apply(Op::Evaluate(id), _) => Some(*id),
             Value::Apply(Op::Hook(node, _), _) => cx.node(cx.machine[*node].node).on,
             _ => None,
         };
-        let mut parts = expression
-            .into_iter()
-            .flat_map(|id| cx.machine[id].form.parts());
-        reads_dt |= parts.any(|it| it.reads_dt);
+        if let Some(form) = expression.map(|id| cx.machine[id].form) {
+            reads_dt |= form.parts().iter().any(|it| it.reads_dt);
+            may_read_outside |= form.may_read_outside();
+        }
     });
+    if may_read_outside && !cx.tree.header.is_pure {
+        cx.code.run(Op::Probe("poll_regularly").of([]));
+    }
     cx.code.jump_if(reads_dt.into(), cx.busy);
     value
 }

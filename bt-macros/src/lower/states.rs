@@ -29,6 +29,8 @@ enum Sharing {
     #[default]
     All,
     First,
+    /// The first child, even if it cannot be running.
+    Body,
     /// The last child, if no other can be running.
     LoneLast,
     None,
@@ -51,6 +53,9 @@ fn traits(kind: &Kind) -> Traits {
         Kind::Subtree(_) => (traits.suspends, traits.pends, traits.timed) = (true, true, true),
         Kind::TimeLimit(_) => traits.timed = true,
         Kind::Uninterruptible => (traits.pends, traits.sharing) = (true, Sharing::None),
+        Kind::Finally(finally) if finally.expression.is_none() => {
+            (traits.suspends, traits.pends, traits.sharing) = (true, true, Sharing::Body);
+        }
         Kind::AbortLimit(_) => (traits.timed, traits.sharing) = (true, Sharing::None),
         Kind::Service(service) => traits.timed = matches!(service.job, Job::User(_)),
         Kind::Parallel(_) => traits.sharing = Sharing::First,
@@ -128,11 +133,12 @@ fn add_states(
     let has_own_state = match own.sharing {
         Sharing::All => own.suspends,
         Sharing::LoneLast if apart.first() == children.last() => false,
-        Sharing::First | Sharing::LoneLast | Sharing::None => facts[id.0].can_run,
+        Sharing::First | Sharing::Body | Sharing::LoneLast | Sharing::None => facts[id.0].can_run,
     };
     match own.sharing {
         Sharing::All => apart.clear(),
         Sharing::First if !apart.is_empty() => _ = apart.remove(0),
+        Sharing::Body => apart.retain(|child| Some(child) != children.first()),
         Sharing::LoneLast if !has_own_state => apart.clear(),
         Sharing::First | Sharing::LoneLast | Sharing::None => {}
     }

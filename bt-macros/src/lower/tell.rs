@@ -2,10 +2,10 @@
 
 use super::Lowering;
 use super::builder::Builder;
-use super::kinds::{futures, subtree};
+use super::kinds::subtree;
 use super::quantity::hook;
 use super::walk::{arrive, inline_children, skip_to, through_thread};
-use crate::machine::{End, Label, Local, Op, Purpose, Rule, Statement, ThreadId, Value};
+use crate::machine::{End, Label, Local, Op, Purpose, Statement, ThreadId, Value};
 use crate::tree::{Kind, NodeId};
 
 pub const PAUSE: Value = Value::Int(0);
@@ -27,7 +27,7 @@ pub fn lower_function(cx: &mut Lowering<'_>) {
 
 fn has_listeners(cx: &Lowering<'_>, top: NodeId) -> bool {
     let mut kinds = cx.machine.branch(top).map(|id| &cx.tree[id].kind);
-    kinds.any(|kind| matches!(kind, Kind::Task(_) | Kind::Await(_) | Kind::Subtree(_)))
+    kinds.any(|kind| matches!(kind, Kind::Task(_) | Kind::Subtree(_)))
 }
 
 /// Tells the tasks of a thread, but not those that another `Pause` in it has told.
@@ -46,13 +46,10 @@ fn visit(cx: &mut Lowering<'_>, id: NodeId, done: Label, notice: &Value) {
         }
     };
     match &cx.tree[id].kind {
-        kind @ (Kind::Task(_) | Kind::Await(_)) => {
+        Kind::Task(_) => {
             arrive(cx, id);
             for (wanted, name) in [(PAUSE, "pause"), (UNPAUSE, "unpause")] {
-                let call = match kind {
-                    Kind::Task(_) => hook(cx.user_node(id), name, []),
-                    _ => futures::set_paused(cx, id, wanted == PAUSE),
-                };
+                let call = hook(cx.user_node(id), name, []);
                 cx.code
                     .when(notice.clone().equals(wanted), [Statement::Do(call)]);
             }
@@ -76,11 +73,9 @@ fn visit(cx: &mut Lowering<'_>, id: NodeId, done: Label, notice: &Value) {
 }
 
 fn tell_threads(cx: &mut Lowering<'_>, id: NodeId, threads: &[ThreadId], notice: &Value) {
-    let notice = match (&cx.node(id).rule, notice.clone().equals(PAUSE)) {
-        (Rule::Shields, Value::Bool(false)) => UNPAUSE,
-        (Rule::Shields, is_pause) if !is_pause.is_constant() => {
-            Op::If.of([is_pause, PAUSE, UNPAUSE])
-        }
+    let notice = match (cx.node(id).rule.shields(), notice.clone().equals(PAUSE)) {
+        (true, Value::Bool(false)) => UNPAUSE,
+        (true, is_pause) if !is_pause.is_constant() => Op::If.of([is_pause, PAUSE, UNPAUSE]),
         _ => notice.clone(),
     };
     for &thread in threads {

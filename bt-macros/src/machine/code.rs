@@ -54,6 +54,7 @@ pub enum Purpose {
     Elapse,
     ElapseScopes,
     Tell,
+    Foresee,
     /// See [`Thread::stop`](super::Thread::stop).
     Stop,
     /// Ticks or aborts one child of a node that does so from several places, and gives its status.
@@ -68,7 +69,7 @@ impl Purpose {
         match self {
             Self::Tick | Self::Elapse | Self::ElapseScopes => &[Local::Elapsed],
             Self::Tell => &[Local::Elapsed, Local::Notice],
-            Self::IdleFor => &[Local::Elapsed, Local::Sleep],
+            Self::IdleFor | Self::Foresee => &[Local::Elapsed, Local::Sleep],
             Self::Abort => &[Local::Elapsed, Local::Again],
             Self::Stop => &[Local::Elapsed, Local::Why, Local::Again],
             Self::Step => &[Local::Elapsed, Local::Child, Local::Aborts],
@@ -118,6 +119,8 @@ pub enum Local {
     Notice,
     /// How long the tree may sleep, for all that has been looked at.
     Sleep,
+    /// Whether a watcher has been found that may or may not abort its branch.
+    MayAbort,
     /// The block at which a function that is in parts goes on.
     Next,
 }

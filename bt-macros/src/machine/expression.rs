@@ -37,7 +37,8 @@ pub enum Form<'t> {
 
     /// A status.
     Action(&'t Expr),
-    Effect(&'t Expr),
+    /// Its value is dropped, and must have the run time's trait of this name.
+    Effect(&'t Expr, &'static str),
     /// A node or the value of a variable.
     New(&'t Expr, &'t Type),
     /// An option whose evaluation may have side effects.
@@ -67,7 +68,7 @@ impl<'t> Form<'t> {
             | Self::Probability(expr)
             | Self::List(expr, _)
             | Self::Action(expr)
-            | Self::Effect(expr)
+            | Self::Effect(expr, _)
             | Self::Event(expr, _)
             | Self::Lock(expr)
             | Self::On(expr, _)
@@ -86,12 +87,18 @@ impl<'t> Form<'t> {
         }
     }
 
+    /// Whether it is a test that may read something outside the tree.
+    pub fn may_read_outside(self) -> bool {
+        let lends = matches!(self, Self::Lock(_) | Self::On(..) | Self::Step(_));
+        !lends && self.parts().iter().any(|part| part.may_read_outside)
+    }
+
     /// Whether it borrows the context and the variables mutably. If not, it has no side effects.
     pub fn writes(self) -> bool {
         matches!(
             self,
             Self::Action(_)
-                | Self::Effect(_)
+                | Self::Effect(..)
                 | Self::New(..)
                 | Self::Event(..)
                 | Self::Lock(_)

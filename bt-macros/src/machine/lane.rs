@@ -17,15 +17,32 @@ pub struct Job {
     pub work: Work,
 }
 
+/// How many ports and async subtrees come before a node. Its ticket is the number of those ports and of
+/// all in those subtrees.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Ticket {
+    pub ports: usize,
+    pub subtrees: usize,
+}
+
+/// What the run time's trait of this name says of a node that has a port.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub port: SlotId,
+    pub ticket: Ticket,
+    pub cleans_up: bool,
+    pub is_watched: bool,
+}
+
 pub enum Work {
     Leaf {
-        port: SlotId,
+        site: Site,
         future: ExpressionId,
         then: Option<ExpressionId>,
         cancel: Option<ExpressionId>,
     },
     /// The lane of a subtree, which borrows what `io` gives.
-    Subtree { port: SlotId, io: ExpressionId },
+    Subtree { site: Site, io: ExpressionId },
     /// Two or more lanes side by side.
     Fork(Vec<Lane>),
 }

@@ -36,6 +36,8 @@ pub struct Machine<'t> {
     pub elapse_scopes: Option<FunctionId>,
     /// Gives [`Local::Notice`] to the running tasks, if there may be any here or in a subtree.
     pub tell: Option<FunctionId>,
+    /// Makes the tests of a leaf's watchers ahead of the tick, if a `then` here or in a subtree has any.
+    pub foresee: Option<FunctionId>,
     /// The futures of an async tree.
     pub lane: Option<Lane>,
     /// Whether any task is pending, whoever aborted it.
@@ -43,6 +45,8 @@ pub struct Machine<'t> {
     /// The first node that needs random numbers.
     pub first_draw: Option<NodeId>,
     pub assertions: Vec<Assertion>,
+    /// Constants that are true if they are for any subtree, each with whether it is here.
+    pub inherited: Vec<(&'static str, bool)>,
     /// The text that a save's fingerprint is the hash of.
     pub shape: String,
     /// What is added to it since version 2 of the form.
@@ -157,10 +161,11 @@ impl Start {
     }
 }
 
-/// A constant of a user's decorator that must be true.
+/// What a constant of a user's decorator, or of a subtree, must be.
 pub struct Assertion {
     pub slot: SlotId,
     pub constant: &'static str,
+    pub expected: bool,
     pub message: String,
     pub span: proc_macro2::Span,
 }
@@ -173,6 +178,7 @@ pub enum Rule {
     #[default]
     Passes,
     Shields,
+    CleansUp,
     Pauses,
     Interrupts,
     Restarts,
@@ -184,6 +190,13 @@ pub enum Rule {
         wait_all: bool,
     },
     Composite,
+}
+
+impl Rule {
+    /// Whether an abort ticks the node's other threads, in place of stopping them.
+    pub fn shields(&self) -> bool {
+        matches!(self, Self::Shields | Self::CleansUp)
+    }
 }
 
 /// A gate that a selector watches.

@@ -211,6 +211,9 @@ impl Printer<'_> {
             Op::Call(function) => format!("f{}", function.0),
             Op::Stop(function) => format!("stop f{}", function.0),
             Op::Force(function) => format!("force f{}", function.0),
+            Op::Unforced(function) => format!("unforced f{}", function.0),
+            Op::Probe(method) => format!("probe.{method}"),
+            Op::Ticket(it) => format!("ticket[{}, {}]", it.ports, it.subtrees),
             Op::Hook(slot, hook) => format!("{}.{hook}", self.slot(*slot)),
             Op::Drive(slot, step) => format!("{}.drive[f{}]", self.slot(*slot), step.0),
             Op::Evaluate(id) => self.expression(*id),
@@ -231,8 +234,7 @@ impl Printer<'_> {
             }
             Op::If
             | Op::Lend
-            | Op::Release
-            | Op::CanAwait
+            | Op::WithTicketsFrom
             | Op::IsForced
             | Op::IsTraced
             | Op::IsSmallTarget

@@ -2,7 +2,7 @@
 
 use std::ops::{Not, Range};
 
-use super::{ExpressionId, FunctionId, Local, SlotId, ThreadId};
+use super::{ExpressionId, FunctionId, Local, SlotId, ThreadId, Ticket};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -43,8 +43,6 @@ pub enum Op {
     IsTraced,
     /// A constant: whether this is within an [`Op::Force`].
     IsForced,
-    /// A constant: whether a future can be waited for.
-    CanAwait,
     /// A constant: whether flash is scarce on the target.
     IsSmallTarget,
 
@@ -56,13 +54,19 @@ pub enum Op {
     Stop(FunctionId),
     /// The same, but it ends all that runs without asking any task.
     Force(FunctionId),
+    /// A call of a step function, whose own aborts are not forced even if this one is.
+    Unforced(FunctionId),
     /// A method of a user's node. The operands follow the context.
     Hook(SlotId, &'static str),
     /// The `tick` of a user's composite. The function steps one of its children, and the operands
     /// say which of them are running.
     Drive(SlotId, FunctionId),
-    /// Drops the future of the port that is the operand.
-    Release,
+    /// A method of the probe, for the `run` of an async tree.
+    Probe(&'static str),
+    /// A constant.
+    Ticket(Ticket),
+    /// Evaluates the second operand, a call of the async subtree whose node has the first as its ticket.
+    WithTicketsFrom,
     /// A random `u32`.
     Draw,
     /// Whether a task is pending in the subtree with this run memory.

@@ -3,6 +3,7 @@
 //! Expressions stay opaque: rustc words their syntax errors best, editors need them half typed,
 //! and a recursive parser could be made to overflow the stack.
 
+mod calls;
 mod exits;
 mod fragments;
 mod scan;
@@ -12,6 +13,7 @@ use std::collections::HashSet;
 
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 
+pub use calls::holds_call;
 pub use exits::{find_own, is_macro_input, may_return};
 pub use fragments::{parenthesized, parenthesized_throughout};
 pub use scan::{angles_len, expression_len, key_len, range_at, stray_operand, type_len};

@@ -48,7 +48,7 @@ pub enum Kind {
     Loop(Loop),
     Delay(Time),
     TimeLimit(Time),
-    Finally(Expr),
+    Finally(Finally),
     Chance(Probability),
     Let(Variable, Expr),
     ForEach(ForEach),
@@ -73,6 +73,14 @@ pub struct Await {
     pub future: Expr,
     pub then: Option<Expr>,
     pub cancel: Option<Expr>,
+}
+
+impl Await {
+    /// For the errors about a `cancel` below a `Pause`, in one tree or in a subtree.
+    pub const WHY_NOT_PAUSED: &str =
+        "its future is polled through the pause, so what it drives would go on";
+    pub const HOW_TO_PAUSE: &str = "to abort the branch and take it up again, replace the `Pause` by \
+        `ReactiveSequence { WaitUntil(!paused), Sequence(resume) { .. } }`";
 }
 
 pub struct Poll {
@@ -133,6 +141,12 @@ pub struct ForEach {
     pub variable: Variable,
     pub list: Expr,
     pub resume: bool,
+}
+
+pub struct Finally {
+    /// Without one, a second child cleans up.
+    pub expression: Option<Expr>,
+    pub after: Endings,
 }
 
 pub struct Gate {
@@ -228,13 +242,30 @@ impl Kind {
         )
     }
 
+    /// The `cancel` of an `Await`.
+    pub fn cancel(&self) -> Option<&Expr> {
+        match self {
+            Self::Await(leaf) => leaf.cancel.as_ref(),
+            _ => None,
+        }
+    }
+
     /// The tag of a cooldown.
     pub fn tag(&self) -> Option<&Ident> {
+        self.cooldown()?.tag.as_ref()
+    }
+
+    /// The `lock` of a cooldown.
+    pub fn lock(&self) -> Option<&Expr> {
+        self.cooldown()?.lock.as_ref()
+    }
+
+    fn cooldown(&self) -> Option<&Cooldown> {
         match self {
             Self::Gate(Gate {
                 test: Test::Cooldown(cooldown),
                 ..
-            }) => cooldown.tag.as_ref(),
+            }) => Some(cooldown),
             _ => None,
         }
     }

@@ -58,6 +58,10 @@ pub struct Header {
     pub tree_parameters: Vec<Ident>,
     /// Those that must take any context of those bounds, which `generics` cannot say.
     pub takers_of_context: Vec<Ident>,
+    /// Whether its tests read only what it can change.
+    pub is_pure: bool,
+    /// Whether its own nodes advance its cooldowns' `lock`s, and those of its subtrees.
+    pub advances_locks: bool,
     /// The name of the enum of labels.
     pub labels: Option<Ident>,
     /// The name and the type, as written.
@@ -148,6 +152,17 @@ impl Tree {
     /// Nearest first.
     pub fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         iter::successors(self[id].parent, |&above| self[above].parent)
+    }
+
+    /// Whether it is the second child of a `Finally`.
+    pub fn is_clean_up(&self, id: NodeId) -> bool {
+        let parent = self[id].parent.map(|parent| &self[parent]);
+        parent.is_some_and(|it| matches!(it.kind, Kind::Finally(_)) && it.children[0] != id)
+    }
+
+    /// Whether a `Pause` of this tree is above it.
+    pub fn can_be_paused(&self, id: NodeId) -> bool {
+        (self.ancestors(id)).any(|above| matches!(self[above].kind, Kind::Pause(_)))
     }
 
     /// The `Scope` that holds the node's kept memory, if one does.

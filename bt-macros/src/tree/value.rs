@@ -12,6 +12,8 @@ pub struct Expr {
     pub hidden: Vec<Hidden>,
     /// Whether it names the tick's `dt`, so that its value may differ on every tick.
     pub reads_dt: bool,
+    /// Whether its value may change with no change to the context, as that of a call may.
+    pub may_read_outside: bool,
 }
 
 /// A binding of an enclosing `Match` arm that is spelled like a name further out. The expression may

@@ -37,12 +37,23 @@ fn stops_run_timers_but_not_kept_ones() {
 }
 
 #[test]
-fn waits_for_a_pending_abort_below() {
+fn holds_an_abort_that_began_below() {
     let tree = tree! { |w|
         Pause(w.p) { Selector { Guard(w.q, abort = self) { Task(A) }, Task(B) } }
     };
-    tree.given("p=FFT q=TF a=R b=R !a=PPD")
-        .traces("a+R R; !a? R; ~a? R; ~a b+R R; b.pause R");
+    tree.given("p=FFTTF q=TF a=R b=R !a=PPD")
+        .traces("a+R R; !a? R; a.pause R; R; a.unpause ~a? R; ~a b+R R");
+}
+
+#[test]
+fn holds_what_is_uninterruptible_and_the_limit_on_its_abort() {
+    let tree = tree! { |w|
+        Pause(w.p) { Guard(w.q, abort = self) { AbortLimit(200ms) { Uninterruptible { Task(A) } } } }
+    };
+    tree.given("p=FFTTF q=TF a=R dt=100")
+        .traces("a+R R; a:R R; a.pause R; R")
+        .idles(Duration::MAX)
+        .traces("a.unpause a:R R; a.cut F");
 }
 
 #[test]

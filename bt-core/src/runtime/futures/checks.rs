@@ -1,7 +1,10 @@
 //! Traits that turn a mistake with futures into one error, in the tree's words.
 
+use core::marker::PhantomData;
+
 use crate::Status;
-use crate::runtime::ActionValue;
+use crate::runtime::effect::sorts;
+use crate::runtime::{ActionValue, Fine};
 
 /// What an `Await` in an async tree takes: anything that can be awaited.
 #[diagnostic::on_unimplemented(
@@ -40,9 +43,41 @@ impl<T: ActionValue> AwaitValue for T {
 
 /// Tells a closure the type of its parameter.
 #[inline(always)]
-pub fn then<O, R>(output: O, then: impl FnOnce(O) -> R) -> R {
-    then(output)
+pub fn then<O, R>(output: O, then: impl FnOnce(O) -> R) -> (R, Ending<O, R>) {
+    (
+        then(output),
+        Ending(PhantomData, Swallowing(PhantomData, Fine)),
+    )
 }
+
+/// The types of an output and of what its `then` gives. It is [sorted](crate::runtime::Fine) by `__sort`.
+pub struct Ending<O, R>(PhantomData<fn(R)>, Swallowing<O, R>);
+
+pub struct Swallowing<O, R>(PhantomData<fn(O, R)>, Fine);
+
+sorts! {
+    // This also takes a `then` that never returns.
+    Ending<O, R> => Swallowing<O, R> { <O> Ending<O, Status>: Fine; }
+    Swallowing<O, R> => Fine { <T, E> Swallowing<Result<T, E>, ()>: SwallowedError; }
+}
+
+#[derive(Debug)]
+pub struct SwallowedError;
+
+/// A `then` that can tell an `Err` from an `Ok`.
+#[diagnostic::on_unimplemented(
+    message = "this `then` would turn an `Err` into `Success`",
+    label = "it takes a `Result`, and gives `()`",
+    note = "to fail on an `Err`, write `then = |result| result.map(|value| ..)`, or end with `result.is_ok()`",
+    note = "to succeed either way, end with `true`"
+)]
+pub trait HeedsErrors: Sized {
+    #[doc(hidden)]
+    fn check(self) {}
+}
+
+#[diagnostic::do_not_recommend]
+impl HeedsErrors for Fine {}
 
 /// In an array, an `io` of the wrong type is an error that does not quote this function.
 #[inline(always)]

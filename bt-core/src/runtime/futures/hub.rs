@@ -1,7 +1,8 @@
 //! What the driver and the futures share.
 
+use super::budget::Turns;
 use super::cell::Cell;
-use super::port::{NO_TICKET, Ticket};
+use super::site::{NO_TICKET, Ticket};
 use crate::runtime::{Memory, Root};
 
 /// All that a tick needs. A future has it only while it is made, and when it has ended.
@@ -30,8 +31,13 @@ pub struct Hub<'a, S> {
     pub(super) shared: Cell<Option<&'a mut S>>,
     /// The port whose future a tick is having dropped.
     pub(super) released: Cell<Ticket>,
-    /// Whether a future has ended since the last tick.
+    /// The port whose watchers the next tick is to go past. No future is polled until then.
+    pub(super) spared: Cell<Ticket>,
+    /// Whether the next tick is due at once.
     pub(super) has_news: Cell<bool>,
+    /// Whether a future has been started in the subtree that is being polled.
+    pub(super) has_started: Cell<bool>,
+    pub(super) turns: Turns,
 }
 
 impl<'a, S> Hub<'a, S> {
@@ -40,7 +46,10 @@ impl<'a, S> Hub<'a, S> {
         Self {
             shared: Cell::new(Some(shared)),
             released: Cell::new(NO_TICKET),
+            spared: Cell::new(NO_TICKET),
             has_news: Cell::new(false),
+            has_started: Cell::new(false),
+            turns: Turns::new(),
         }
     }
 

@@ -6,7 +6,9 @@ use core::marker::PhantomData;
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
-use super::{Hub, Own, Path, Ticket, ToPort, ToRoot, ToSubtree, View};
+use super::port::IfLost;
+use super::site::NO_TICKET;
+use super::{Hub, Lending, Path, Port, Site, Threat, Ticket, ToPort, ToRoot, ToSubtree, View};
 use crate::Status;
 use crate::runtime::{Branch, Memory};
 
@@ -34,31 +36,45 @@ impl<'a, S> Link<'a, S, ToRoot> {
 impl<'a, S, P> Link<'a, S, P> {
     /// The link of the subtree `U`.
     #[inline]
-    pub fn below<T: Memory, C: ?Sized, U: Branch<D>, D: ?Sized, F, B: Fn() -> Ticket>(
+    pub fn below<T: Memory, C: ?Sized, U: Branch<D>, D: ?Sized, F, N: Site>(
         self,
         step: F,
-        before: B,
-    ) -> Link<'a, S, ToSubtree<P, F, B, T, C>>
+        _: N,
+    ) -> Link<'a, S, ToSubtree<P, F, N, T, C>>
     where
         P: Path<S, T, C>,
         F: for<'v> Fn(View<'v, T, C>) -> Option<View<'v, U, D>>,
     {
-        let (Self { hub, path }, parent) = (self, PhantomData);
         let path = ToSubtree {
-            path,
+            path: self.path,
             step,
-            before,
-            parent,
+            parent: PhantomData,
         };
-        Link { hub, path }
+        Link {
+            hub: self.hub,
+            path,
+        }
     }
 
+    /// Only where an `on` is written is the type `D` known, so its step has to be a closure. This makes a
+    /// function of it.
     #[inline]
-    fn ticket<T: Memory, C: ?Sized>(self, own: Ticket) -> Ticket
+    pub fn lending<T: Memory, C: ?Sized, U: Branch<D>, D: ?Sized>(
+        self,
+        step: Lending<T, C, U, D>,
+    ) -> Lending<T, C, U, D>
     where
         P: Path<S, T, C>,
     {
-        self.path.tickets_before().wrapping_add(own)
+        step
+    }
+
+    #[inline]
+    fn ticket<T: Memory, C: ?Sized, N: Site>() -> Ticket
+    where
+        P: Path<S, T, C>,
+    {
+        P::first_ticket().wrapping_add(N::ticket::<T>())
     }
 
     /// Waits until `pick` names the lane's next job. What is shared must then be given back.
@@ -83,50 +99,50 @@ impl<'a, S, P> Link<'a, S, P> {
         self.hub.shared.set(Some(shared));
     }
 
-    /// What a leaf's future is to be made from. If the leaf has lost one, it fails instead.
+    /// What a leaf's future is to be made from, unless it has lost one and does something else.
     #[inline]
-    pub fn start<'v, T: Memory, C: ?Sized, const N: Ticket>(
+    pub fn start<'v, T: Memory, C: ?Sized, N: Site>(
         &'v self,
         shared: &'v mut S,
         to_port: impl ToPort<T>,
-        _: Own<N>,
+        _: N,
     ) -> Option<View<'v, T, C>>
     where
         P: Path<S, T, C>,
     {
+        let if_lost = match (P::CLEANS_UP || N::CLEANS_UP, N::CANCELS) {
+            (true, _) => IfLost::Restart,
+            (false, true) => IfLost::Cancel,
+            (false, false) => IfLost::Fail,
+        };
         let view = self.path.view(shared)?;
         let port = to_port(view.run)?;
-        if port.start(self.ticket(N)) {
+        if port.start(if_lost) {
+            self.hub.has_started.set(true);
             return Some(view);
         }
-        port.end(Status::Failure);
-        self.hub.has_news.set(true);
+        if port.has_ended() {
+            self.hub.has_news.set(true);
+        }
         None
     }
 
-    /// The same for the `io` of a subtree.
+    /// What the `io` of a subtree is to be made from.
     #[inline]
-    pub fn enter<'v, T: Memory, C: ?Sized, const N: Ticket>(
-        &'v self,
-        shared: &'v mut S,
-        to_port: impl ToPort<T>,
-        _: Own<N>,
-    ) -> Option<View<'v, T, C>>
+    pub fn enter<'v, T: Memory, C: ?Sized>(&'v self, shared: &'v mut S) -> Option<View<'v, T, C>>
     where
         P: Path<S, T, C>,
     {
-        let view = self.path.view(shared)?;
-        to_port(view.run)?.enter(self.ticket(N));
-        Some(view)
+        self.path.view(shared)
     }
 
     #[inline]
-    pub fn serve<F, R, T: Memory, C: ?Sized, const N: Ticket>(
+    pub fn serve<F, R, N, T: Memory, C: ?Sized>(
         self,
         future: Pin<&mut F>,
         to_port: R,
-        _: Own<N>,
-    ) -> Serve<'a, '_, S, P, F, R, T, C, N>
+        _: N,
+    ) -> Serve<'a, '_, S, P, F, R, N, T, C>
     where
         P: Path<S, T, C>,
     {
@@ -134,42 +150,74 @@ impl<'a, S, P> Link<'a, S, P> {
             link: self,
             future,
             to_port,
-            tree: PhantomData,
+            site: PhantomData,
         }
     }
 
-    /// Leaves the status that `then` gives for the next tick.
+    /// Leaves a status for the next tick.
     #[inline]
-    pub fn end<T: Memory, C: ?Sized>(
+    pub fn end<T: Memory, C: ?Sized>(self, to_port: impl ToPort<T>, status: Status)
+    where
+        P: Path<S, T, C>,
+    {
+        self.hub.has_news.set(true);
+        (self.hub).with(|shared| to_port(self.path.view(shared)?.run).map(|port| port.end(status)));
+    }
+
+    /// The same for the status that `then` gives. If that turns the leaf's watchers against it, the
+    /// leaf is spared.
+    #[inline]
+    pub fn end_with<T: Memory, C: ?Sized, N: Site>(
         self,
         to_port: impl ToPort<T>,
+        _: N,
         then: impl FnOnce(View<'_, T, C>) -> Option<Status>,
     ) where
         P: Path<S, T, C>,
     {
+        let ticket = Self::ticket::<T, C, N>();
+        let threat = |shared: &mut S| {
+            if P::IS_WATCHED || N::IS_WATCHED {
+                P::threat_to(shared, ticket)
+            } else {
+                Threat::None
+            }
+        };
         self.hub.has_news.set(true);
         self.hub.with(|shared| {
+            let before = threat(shared);
             let status = then(self.path.view(shared)?)?;
+            if status != Status::Running && before != Threat::Certain && threat(shared) > before {
+                self.hub.spared.set(ticket);
+            }
             to_port(self.path.view(shared)?.run).map(|port| port.end(status))
         });
     }
 
     /// Polls the future of a subtree until that has exited.
     #[inline]
-    pub fn serve_subtree<T: Memory, C: ?Sized, const N: Ticket>(
+    pub fn serve_subtree<T: Memory, C: ?Sized, N: Site>(
         self,
         mut future: Pin<&mut impl Future<Output = Infallible>>,
-        _: Own<N>,
+        to_port: impl ToPort<T>,
+        _: N,
     ) -> impl Future<Output = ()>
     where
         P: Path<S, T, C>,
     {
         poll_fn(move |cx| {
+            let Self { hub, path } = self;
             // Its own leaves have been released by then.
-            if self.hub.released.get() == self.ticket(N) {
+            if hub.released.get() == Self::ticket::<T, C, N>() {
                 return Poll::Ready(());
             }
+            let had_started = hub.has_started.take();
             poll_lane(future.as_mut(), cx);
+            if hub.has_started.get() {
+                hub.with(|shared| to_port(path.view(shared)?.run).map(Port::note_start));
+            } else {
+                hub.has_started.set(had_started);
+            }
             Poll::Pending
         })
     }
@@ -196,33 +244,36 @@ impl<'a, S, P> Link<'a, S, P> {
     }
 }
 
-/// Polls a leaf's future, unless the leaf is paused. Gives `None` if it is aborted. Were it an
-/// `impl Future`, errors in the user's future would advise changing it.
-pub struct Serve<'a, 'f, S, P, F, R, T, C: ?Sized, const N: Ticket> {
+/// Polls a leaf's future. Gives `None` if it is aborted. Were it an `impl Future`, errors in the user's
+/// future would advise changing it.
+pub struct Serve<'a, 'f, S, P, F, R, N, T, C: ?Sized> {
     link: Link<'a, S, P>,
     future: Pin<&'f mut F>,
     to_port: R,
-    tree: PhantomData<fn(&T, &C)>,
+    site: PhantomData<fn(N, &T, &C)>,
 }
 
-impl<S, P, F, R, T, C: ?Sized, const N: Ticket> Unpin for Serve<'_, '_, S, P, F, R, T, C, N> {}
+impl<S, P, F, R, N, T, C: ?Sized> Unpin for Serve<'_, '_, S, P, F, R, N, T, C> {}
 
-impl<S, P: Path<S, T, C>, F: Future, R: ToPort<T>, T: Memory, C: ?Sized, const N: Ticket> Future
-    for Serve<'_, '_, S, P, F, R, T, C, N>
+impl<S, P: Path<S, T, C>, F: Future, R: ToPort<T>, N: Site, T: Memory, C: ?Sized> Future
+    for Serve<'_, '_, S, P, F, R, N, T, C>
 {
     type Output = Option<F::Output>;
 
     #[inline]
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         let Link { hub, path } = self.link;
-        let flags = hub.with(|shared| {
-            let port = (self.to_port)(path.view(shared)?.run)?;
-            Some((port.is_aborted(), port.is_paused()))
+        let ticket = Link::<S, P>::ticket::<T, C, N>();
+        let is_aborted = hub.with(|shared| {
+            Some(N::CANCELS && (self.to_port)(path.view(shared)?.run)?.is_aborted())
         });
-        match flags {
-            None if hub.released.get() == self.link.ticket(N) => Poll::Ready(None),
-            Some((true, _)) => Poll::Ready(None),
-            Some((false, false)) => self.future.as_mut().poll(cx).map(Some),
+        match is_aborted {
+            None if hub.released.get() == ticket => Poll::Ready(None),
+            Some(true) => Poll::Ready(None),
+            Some(false) if hub.spared.get() == NO_TICKET => {
+                let poll = || self.future.as_mut().poll(cx);
+                hub.turns.take(ticket, poll).map(Some)
+            }
             _ => Poll::Pending,
         }
     }

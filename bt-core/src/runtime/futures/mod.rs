@@ -8,6 +8,8 @@
 //! A tick polls the generated future too, when it aborts a leaf. The hub is empty then, so nothing
 //! happens but that the leaf's future is dropped, before the tick goes on to what replaces it.
 
+mod awaiting;
+mod budget;
 mod cell;
 mod checks;
 mod driver;
@@ -18,12 +20,14 @@ mod polled;
 mod port;
 mod root;
 mod schedule;
+mod site;
 mod watcher;
 
 pub use core::convert::Infallible;
 pub use core::future::{Future, pending};
 pub use core::pin::pin;
 
+pub use crate::clock::Mark;
 pub use checks::*;
 pub use driver::*;
 pub use hub::*;
@@ -31,5 +35,7 @@ pub use link::*;
 pub use path::*;
 pub use polled::*;
 pub use port::*;
+pub use root::*;
 pub use schedule::*;
+pub use site::*;
 pub use watcher::*;

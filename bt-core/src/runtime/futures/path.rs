@@ -3,8 +3,9 @@
 use core::marker::PhantomData;
 use core::time::Duration;
 
-use super::{Port, Shared, Ticket};
-use crate::runtime::{Memory, Root, to_duration};
+use super::{Port, Shared, Site, Ticket};
+use crate::Status;
+use crate::runtime::{Branch, Memory, Root, to_duration};
 
 /// What the expressions of one tree can see.
 pub struct View<'v, T: Memory, C: ?Sized> {
@@ -25,21 +26,51 @@ impl Dt {
     }
 }
 
+/// How sure it is that the next tick would abort or pause a leaf before it has given its result.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Threat {
+    None,
+    Possible,
+    Certain,
+}
+
+impl Threat {
+    /// From what [`Branch::foresee_branch`] gives.
+    #[inline]
+    pub(super) fn of(status: Status) -> Self {
+        match status {
+            Status::Success => Self::None,
+            Status::Running => Self::Possible,
+            Status::Failure => Self::Certain,
+        }
+    }
+}
+
 /// The way from `S` to the tree `T`, whose context is `C`.
 pub trait Path<S, T: Memory, C: ?Sized>: Copy {
+    /// Whether [`Site::CLEANS_UP`] holds for a node on the way.
+    const CLEANS_UP: bool;
+    /// The same for [`Site::IS_WATCHED`].
+    const IS_WATCHED: bool;
+
     /// Gives `None` if `T` is a subtree that is not running.
     fn view<'v>(&'v self, shared: &'v mut S) -> Option<View<'v, T, C>>;
 
-    /// The number of the tickets before those of `T`.
-    fn tickets_before(&self) -> Ticket;
+    /// The first ticket of `T`.
+    fn first_ticket() -> Ticket;
+
+    fn threat_to(shared: &mut S, ticket: Ticket) -> Threat;
 }
 
 #[derive(Clone, Copy)]
 pub struct ToRoot;
 
-impl<T: Root, C: ?Sized> Path<Shared<'_, '_, T, C>, T, C> for ToRoot {
+impl<'t, 'c, T: Root + Branch<C>, C: ?Sized> Path<Shared<'t, 'c, T, C>, T, C> for ToRoot {
+    const CLEANS_UP: bool = false;
+    const IS_WATCHED: bool = false;
+
     #[inline]
-    fn view<'v>(&'v self, shared: &'v mut Shared<'_, '_, T, C>) -> Option<View<'v, T, C>> {
+    fn view<'v>(&'v self, shared: &'v mut Shared<'t, 'c, T, C>) -> Option<View<'v, T, C>> {
         Some(View {
             run: shared.tree.memory_mut().0,
             params: &mut shared.params,
@@ -49,50 +80,63 @@ impl<T: Root, C: ?Sized> Path<Shared<'_, '_, T, C>, T, C> for ToRoot {
     }
 
     #[inline]
-    fn tickets_before(&self) -> Ticket {
+    fn first_ticket() -> Ticket {
         0
+    }
+
+    #[inline]
+    fn threat_to(shared: &mut Shared<'t, 'c, T, C>, ticket: Ticket) -> Threat {
+        shared.threat_to(ticket)
     }
 }
 
-/// `path` leads to the parent `T`, and `step` from there to the subtree. `before` gives the number
-/// of the parent's tickets before the subtree's, and is a closure so that it takes no memory.
-pub struct ToSubtree<P, F, B, T, C: ?Sized> {
+/// `path` leads to the parent `T`, and `step` from there to the subtree, whose node is at `N`.
+///
+/// `step` is no closure. The type of one would repeat `P`, and so double with each level.
+pub struct ToSubtree<P, F, N, T, C: ?Sized> {
     pub(super) path: P,
     pub(super) step: F,
-    pub(super) before: B,
-    pub(super) parent: PhantomData<fn(&T, &C)>,
+    pub(super) parent: PhantomData<fn(N, &T, &C)>,
 }
 
-impl<P: Copy, F: Copy, B: Copy, T, C: ?Sized> Clone for ToSubtree<P, F, B, T, C> {
+impl<P: Copy, F: Copy, N, T, C: ?Sized> Clone for ToSubtree<P, F, N, T, C> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<P: Copy, F: Copy, B: Copy, T, C: ?Sized> Copy for ToSubtree<P, F, B, T, C> {}
+impl<P: Copy, F: Copy, N, T, C: ?Sized> Copy for ToSubtree<P, F, N, T, C> {}
 
-impl<S, P, F, B, T: Memory, C: ?Sized, U: Memory, D: ?Sized> Path<S, U, D>
-    for ToSubtree<P, F, B, T, C>
+impl<S, P, F, N: Site, T: Memory, C: ?Sized, U: Memory, D: ?Sized> Path<S, U, D>
+    for ToSubtree<P, F, N, T, C>
 where
     P: Path<S, T, C>,
     F: Copy + for<'v> Fn(View<'v, T, C>) -> Option<View<'v, U, D>>,
-    B: Copy + Fn() -> Ticket,
 {
+    const CLEANS_UP: bool = P::CLEANS_UP || N::CLEANS_UP;
+    const IS_WATCHED: bool = P::IS_WATCHED || N::IS_WATCHED;
+
     #[inline]
     fn view<'v>(&'v self, shared: &'v mut S) -> Option<View<'v, U, D>> {
         (self.step)(self.path.view(shared)?)
     }
 
     #[inline]
-    fn tickets_before(&self) -> Ticket {
-        self.path.tickets_before().wrapping_add((self.before)())
+    fn first_ticket() -> Ticket {
+        let own = N::ticket::<T>().wrapping_add(1);
+        P::first_ticket().wrapping_add(own)
+    }
+
+    #[inline]
+    fn threat_to(shared: &mut S, ticket: Ticket) -> Threat {
+        P::threat_to(shared, ticket)
     }
 }
+
+/// The step to a subtree that has an `on`.
+pub type Lending<T, C, U, D> = for<'v> fn(View<'v, T, C>) -> Option<View<'v, U, D>>;
 
 /// The way from a tree's run memory to a node's port.
 pub trait ToPort<T: Memory>: Fn(&mut T::Run) -> Option<&mut Port> {}
 
 impl<T: Memory, F: Fn(&mut T::Run) -> Option<&mut Port>> ToPort<T> for F {}
-
-/// A port's ticket within its own tree. As a type, it takes no room in a future.
-pub struct Own<const TICKET: Ticket>;

@@ -3,6 +3,7 @@
 use core::pin::Pin;
 use core::task::{Context, Poll, Waker};
 
+use super::budget::unconstrained;
 use crate::Status;
 
 /// A future that a plain tree can hold: any that is [`Unpin`].
@@ -20,7 +21,7 @@ pub trait StoredFuture<Output> {
 impl<Output, F: Future<Output = Output> + Unpin> StoredFuture<Output> for F {
     #[inline]
     fn poll_once(&mut self) -> Option<F::Output> {
-        match Pin::new(self).poll(&mut Context::from_waker(Waker::noop())) {
+        match Pin::new(&mut unconstrained(self)).poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(output) => Some(output),
             Poll::Pending => None,
         }

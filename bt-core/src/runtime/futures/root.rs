@@ -1,26 +1,85 @@
 //! The calls to a root, from nanoseconds. Only a tree that uses `dt` pays for making a `Duration`.
 
-use crate::Status;
-use crate::probe::Probe;
-use crate::runtime::{Branch, Elapsed, Root, root::elapse_kept, to_duration};
+use core::time::Duration;
 
+use super::awaiting::{Awaiting, Exchange};
+use super::site::{NO_TICKET, Ticket};
+use super::{Shared, Threat};
+use crate::Status;
+use crate::clock::Mark;
+use crate::probe::{NoProbe, Probe};
+use crate::runtime::root::elapse_kept;
+use crate::runtime::{Branch, Elapsed, Root, Sleep, elapse_root, to_duration};
+
+/// An async tree that can run on its own.
+pub trait AsyncRoot: Root {
+    /// The time up to which the tree has been told of time.
+    fn last_tick(&mut self) -> &mut Mark;
+}
+
+/// The user's `elapse`. The next `run` must not count this time again.
 #[inline]
-pub fn tick<T: Root + Branch<C>, C: ?Sized>(
+pub fn elapse_between_runs<T: AsyncRoot>(tree: &mut T, dt: Duration) {
+    tree.last_tick().advance(dt);
+    elapse_root(tree, dt);
+}
+
+/// An abort gives the status of a tick that carries it on.
+#[inline]
+pub(super) fn call<T: Root + Branch<C>, C: ?Sized, const ABORTS: bool>(
     tree: &mut T,
     ctx: &mut C,
     nanos: u64,
     probe: &mut impl Probe,
 ) -> Status {
-    let (dt, elapsed) = (to_duration(nanos), Elapsed::from_nanos(nanos));
-    let ((run, kept), mut params) = (tree.memory_mut(), T::NO_PARAMS);
+    let dt = to_duration(nanos);
+    let elapsed = Elapsed::from_nanos(nanos);
+    let (run, kept) = tree.memory_mut();
+    let params = &mut { T::NO_PARAMS };
     elapse_kept::<T>(run, kept, dt, elapsed);
-    T::tick_branch(run, kept, &mut params, ctx, dt, elapsed, probe)
+    if ABORTS {
+        T::abort_branch(run, kept, params, ctx, dt, elapsed, probe, false)
+    } else {
+        T::tick_branch(run, kept, params, ctx, dt, elapsed, probe)
+    }
 }
 
 #[inline]
-pub fn elapse<T: Root>(tree: &mut T, nanos: u64) {
-    let (dt, elapsed) = (to_duration(nanos), Elapsed::from_nanos(nanos));
+pub(super) fn elapse<T: Root>(tree: &mut T, nanos: u64) {
+    let dt = to_duration(nanos);
+    let elapsed = Elapsed::from_nanos(nanos);
     let (run, kept) = tree.memory_mut();
     elapse_kept::<T>(run, kept, dt, elapsed);
     T::elapse_run(run, dt, elapsed);
+}
+
+impl<T: Root + Branch<C>, C: ?Sized> Shared<'_, '_, T, C> {
+    /// How many nanoseconds the tree can sleep, and whether its tests must be polled meanwhile.
+    #[inline]
+    pub(super) fn idle_for(&mut self) -> (u64, bool) {
+        let (run, kept) = self.tree.memory_mut();
+        let mut exchange = Exchange::sparing(NO_TICKET);
+        let probe = &mut Awaiting(&mut NoProbe, &mut exchange, drop);
+        let mut sleep = Sleep::UNLIMITED;
+        let (params, ctx) = (&mut self.params, &mut *self.ctx);
+        T::idle_branch(run, kept, params, ctx, Elapsed::NONE, probe, &mut sleep);
+        (sleep.nanos(), exchange.needs_polling)
+    }
+
+    /// What the watchers of the leaf with this ticket would do to it in a tick.
+    #[inline(never)]
+    pub(super) fn threat_to(&mut self, ticket: Ticket) -> Threat {
+        let (run, kept) = self.tree.memory_mut();
+        let mut exchange = Exchange::sparing(ticket);
+        let probe = &mut Awaiting(&mut NoProbe, &mut exchange, drop);
+        let dt = to_duration(self.dt);
+        Threat::of(T::foresee_branch(
+            run,
+            kept,
+            &mut self.params,
+            self.ctx,
+            dt,
+            probe,
+        ))
+    }
 }

@@ -8,12 +8,20 @@ use crate::runtime::{FOREVER, to_nanos};
 
 pub struct Schedule<K> {
     clock: K,
-    last_tick: Mark,
     period: u64,
     /// From the last tick until the next is due.
     wait: u64,
-    /// Whether the tree has said that it needs no tick until then.
-    is_asleep: bool,
+    pace: Pace,
+}
+
+/// What the tree said after its last tick.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pace {
+    /// It has had none in this run.
+    New,
+    /// It needs none until the next is due.
+    Asleep,
+    Busy,
 }
 
 impl<K: Clock> Schedule<K> {
@@ -21,40 +29,53 @@ impl<K: Clock> Schedule<K> {
     pub fn new(clock: K, period: Duration) -> Self {
         Self {
             clock,
-            last_tick: Mark::NONE,
             period: to_nanos(period),
             wait: FOREVER,
-            is_asleep: false,
+            pace: Pace::New,
         }
+    }
+
+    #[inline]
+    pub(super) fn is_new(&self) -> bool {
+        self.pace == Pace::New
     }
 
     /// Begins a tick, and gives the time since the last.
     #[inline]
-    pub(super) fn lap(&mut self) -> u64 {
-        self.clock.__lap(&mut self.last_tick)
+    pub(super) fn lap(&mut self, last_tick: &mut Mark) -> u64 {
+        self.clock.__lap(last_tick)
     }
 
     /// Divides that time between an `elapse` and this tick.
     #[inline]
     pub(super) fn divide(&self, passed: u64) -> (u64, u64) {
-        let dt = if self.is_asleep {
-            passed.min(self.period)
-        } else {
-            passed
+        let dt = match self.pace {
+            Pace::New => 0,
+            Pace::Asleep => passed.min(self.period),
+            Pace::Busy => passed,
         };
         (passed - dt, dt)
     }
 
     /// Takes that time and what `idle_for` says after the tick, and sleeps until the next is due.
     #[inline]
-    pub(super) fn alarm(&mut self, passed: u64, idle: u64) -> Option<impl Future<Output = ()>> {
-        self.is_asleep = idle != 0;
-        self.wait = match passed.checked_sub(self.wait) {
-            _ if self.is_asleep => idle,
+    pub(super) fn alarm(
+        &mut self,
+        last_tick: Mark,
+        passed: u64,
+        idle: u64,
+        needs_polling: bool,
+    ) -> Option<impl Future<Output = ()>> {
+        let until_next_period = match passed.checked_sub(self.wait) {
             // A tick that is a little late does not put off the next.
             Some(late) if late < self.period && self.period != FOREVER => self.period - late,
             _ => self.period,
         };
-        (self.wait != FOREVER).then(|| self.clock.__sleep_after(self.last_tick, self.wait))
+        (self.pace, self.wait) = match idle {
+            0 => (Pace::Busy, until_next_period),
+            _ if needs_polling => (Pace::Asleep, idle.min(until_next_period)),
+            _ => (Pace::Asleep, idle),
+        };
+        (self.wait != FOREVER).then(|| self.clock.__sleep_after(last_tick, self.wait))
     }
 }

@@ -1,15 +1,16 @@
 //! Who is told what `run` does.
 
 use super::Ticket;
-use super::root::{elapse, tick};
+use super::awaiting::{Awaiting, Exchange};
+use super::root::{call, elapse};
 use crate::Status;
 use crate::inspect::relay::trace;
 use crate::inspect::report::Inspect;
 use crate::inspect::{Event, Tracer};
-use crate::probe::{NoProbe, Releasing};
+use crate::probe::NoProbe;
 use crate::runtime::{Branch, Root, to_duration};
 
-/// What the `run_traced` of an async tree `T` takes: any [`Tracer`], or a debugger's `Agent<T>`.
+/// What the `run_traced` and `abort_traced` of an async tree `T` take: any [`Tracer`], or a debugger's `Agent<T>`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot watch the tree `{T}`",
     label = "this needs a `Tracer`, or the debugger's agent for this tree"
@@ -42,24 +43,28 @@ pub trait Calls<T, C: ?Sized> {
         tree: &mut T,
         ctx: &mut C,
         nanos: u64,
+        exchange: &mut Exchange,
         release: impl FnMut(Ticket),
     ) -> Status;
 
     fn elapse(&mut self, tree: &mut T, nanos: u64);
 }
 
-pub struct Unwatched;
+/// With `ABORTS`, each tick is an abort.
+pub struct Unwatched<const ABORTS: bool>;
 
-impl<T: Root + Branch<C>, C: ?Sized> Calls<T, C> for Unwatched {
+impl<T: Root + Branch<C>, C: ?Sized, const ABORTS: bool> Calls<T, C> for Unwatched<ABORTS> {
     #[inline]
     fn tick(
         &mut self,
         tree: &mut T,
         ctx: &mut C,
         nanos: u64,
+        exchange: &mut Exchange,
         release: impl FnMut(Ticket),
     ) -> Status {
-        tick(tree, ctx, nanos, &mut Releasing(&mut NoProbe, release))
+        let probe = &mut Awaiting(&mut NoProbe, exchange, release);
+        call::<T, C, ABORTS>(tree, ctx, nanos, probe)
     }
 
     #[inline]
@@ -68,25 +73,28 @@ impl<T: Root + Branch<C>, C: ?Sized> Calls<T, C> for Unwatched {
     }
 }
 
-pub struct Watched<'a, W: ?Sized>(pub &'a mut W);
+pub struct Watched<'a, W: ?Sized, const ABORTS: bool>(pub &'a mut W);
 
-impl<T: Root + Branch<C> + Inspect, C: ?Sized, W: Watcher<T> + ?Sized> Calls<T, C>
-    for Watched<'_, W>
+impl<T: Root + Branch<C> + Inspect, C: ?Sized, W: Watcher<T> + ?Sized, const ABORTS: bool>
+    Calls<T, C> for Watched<'_, W, ABORTS>
 {
     fn tick(
         &mut self,
         tree: &mut T,
         ctx: &mut C,
         nanos: u64,
+        exchange: &mut Exchange,
         release: impl FnMut(Ticket),
     ) -> Status {
         let dt = to_duration(nanos);
-        let status = trace(
-            tree,
-            self.0.__tracer(),
-            Event::Tick { dt },
-            |tree, relay| tick(tree, ctx, nanos, &mut Releasing(relay, release)),
-        );
+        let first = if ABORTS {
+            Event::Abort { dt }
+        } else {
+            Event::Tick { dt }
+        };
+        let status = trace(tree, self.0.__tracer(), first, |tree, relay| {
+            call::<T, C, ABORTS>(tree, ctx, nanos, &mut Awaiting(relay, exchange, release))
+        });
         self.0.__called(tree);
         status
     }

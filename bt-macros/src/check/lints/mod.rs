@@ -1,8 +1,9 @@
-//! Warnings about trees that compile but cannot be what was meant.
+//! Warnings and errors, each of which can be allowed, about trees that cannot be what was meant.
 //!
 //! A false warning costs more than a missed one, so each fires only on what holds for every
 //! context and every value of the user's expressions.
 
+mod locks;
 mod restarts;
 mod settings;
 mod tags;
@@ -16,4 +17,5 @@ pub fn check(tree: &Tree, diagnostics: &mut Diagnostics) {
     unreachable::check(tree, diagnostics);
     restarts::check(tree, diagnostics);
     tags::check(tree, diagnostics);
+    locks::check(tree, diagnostics);
 }

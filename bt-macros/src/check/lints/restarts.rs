@@ -1,7 +1,7 @@
 //! Finds a child of a reactive node that an earlier one aborts before it can ever finish.
 
 use crate::diagnostics::{Diagnostics, Lint};
-use crate::tree::{Count, Kind, NodeId, Tree, Verdict};
+use crate::tree::{Count, Kind, Loop, NodeId, Tree, Verdict};
 
 pub fn check(tree: &Tree, diagnostics: &mut Diagnostics) {
     for node in &tree.nodes {
@@ -22,7 +22,7 @@ pub fn check(tree: &Tree, diagnostics: &mut Diagnostics) {
             later.kind, earlier.kind
         );
         diagnostics
-            .warn(Lint::EndlessRestart, later.span, message)
+            .lint(Lint::EndlessRestart, later.span, message)
             .help(format!(
                 "to run them one after the other, put both in a `{plain}`"
             ));
@@ -35,6 +35,8 @@ fn takes_time(tree: &Tree, id: NodeId) -> bool {
     match &node.kind {
         Kind::WaitTicks(count) => matches!(count, Count::Literal(1..)),
         Kind::Wait(time) | Kind::Delay(time) => time.is_never_zero(),
+        Kind::Await(_) => true,
+        Kind::TimeLimit(time) if !time.is_never_zero() => false,
         Kind::Sequence { resume: false }
         | Kind::Selector
         | Kind::Reactive { .. }
@@ -42,6 +44,21 @@ fn takes_time(tree: &Tree, id: NodeId) -> bool {
         | Kind::Invert
         | Kind::Always(_)
         | Kind::Finally(_)
+        | Kind::TimeLimit(_)
+        | Kind::Loop(
+            Loop {
+                count: Some(Count::Literal(1..)),
+                resume: false,
+                ..
+            }
+            | Loop {
+                goes_on: Verdict::Failure,
+                count: None,
+                ..
+            },
+        )
+        | Kind::Scope
+        | Kind::AbortLimit(_)
         | Kind::Let(..) => node
             .children
             .first()

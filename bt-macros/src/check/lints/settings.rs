@@ -45,7 +45,7 @@ impl Reader<'_> {
             excerpt(argument)
         );
         self.diagnostics
-            .warn(Lint::Useless, argument, message)
+            .lint(Lint::Useless, argument, message)
             .help("change this value, or put the child in this node's place");
     }
 
@@ -93,7 +93,7 @@ impl Reader<'_> {
             Some((_, value)) => (value[0].span(), format!("{option} = {}", excerpt(value))),
         };
         self.diagnostics
-            .warn(
+            .lint(
                 Lint::Useless,
                 at,
                 format!("`{written}` has no effect: {why}"),
@@ -116,7 +116,7 @@ impl Reader<'_> {
                 .filter(|test| test != "..");
             let test = test.as_deref().unwrap_or("(..)");
             self.diagnostics
-                .warn(Lint::CooldownOnCondition, &self.node.kind, format!("this `Cooldown` also locks when `Condition{test}` fails"))
+                .lint(Lint::CooldownOnCondition, &self.node.kind, format!("this `Cooldown` also locks when `Condition{test}` fails"))
                 .help(format!("test first, with `Guard{test} {{ Cooldown(..) {{ .. }} }}`, or add `after = success`"));
         }
     }

@@ -15,9 +15,12 @@ pub fn check(tree: &Tree, diagnostics: &mut Diagnostics) {
         }
         let message =
             format!("`tag = {name}` has no effect: no other `Cooldown` in this tree has it");
-        let warning = diagnostics.warn(Lint::Useless, *tag, message);
+        let warning = diagnostics.lint(Lint::Useless, *tag, message);
         match suggest::closest(name, names().filter(|other| other != name)) {
             Some(meant) => warning.help(format!("did you mean `{meant}`?")),
+            None if tree.header.io.is_some() => warning.help(
+                "remove it; to share it among subtrees, put a `Cooldown` with this tag around each",
+            ),
             None => warning.help(
                 "remove it; to share a lock with a subtree or another tree, write `lock = ..`",
             ),

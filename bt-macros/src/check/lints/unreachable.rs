@@ -108,11 +108,15 @@ impl Search<'_> {
             }
             Kind::Match(_)
             | Kind::Service(_)
-            | Kind::Finally(_)
             | Kind::Let(..)
             | Kind::Scope
             | Kind::Uninterruptible
             | Kind::AbortLimit(_) => self.any(children),
+            Kind::Finally(_) => {
+                let body = self.visit(children[0]);
+                let running = body.running | self.any(&children[1..]).running;
+                Possible { running, ..body }
+            }
             Kind::Gate(_) | Kind::TimeLimit(_) | Kind::Chance(_) => {
                 self.any(children).with(Failure, true)
             }
@@ -227,7 +231,7 @@ impl Search<'_> {
 
     fn report(&mut self, id: NodeId, why: &str) {
         let source = &self.tree[id].source;
-        self.diagnostics.warn(
+        self.diagnostics.lint(
             Lint::Unreachable,
             source.span,
             format!("this `{}` can never be entered: {why}", source.kind),

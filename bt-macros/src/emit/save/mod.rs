@@ -120,6 +120,7 @@ fn serde_impls(program: &Program<'_>) -> TokenStream {
         Some(&quote!('__de,)),
         Some(quote!(__save::Deserialize<'__de>)),
     );
+    let last_tick = super::root::never_ticked(program);
     quote! {
         #serialize {
             fn serialize<__S: __save::Serializer>(
@@ -135,7 +136,7 @@ fn serde_impls(program: &Program<'_>) -> TokenStream {
                 deserializer: __D,
             ) -> __save::Result<Self, __D::Error> {
                 let (run, kept) = __save::deserialize::<Self, __D>(deserializer)?;
-                __save::Ok(Self { run, kept })
+                __save::Ok(Self { run, kept, #last_tick })
             }
         }
     }

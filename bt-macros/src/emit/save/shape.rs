@@ -67,6 +67,7 @@ fn rule(program: &Program<'_>, rule: &Rule) -> TokenStream {
         Rule::Task => quote!(Task),
         Rule::Passes => quote!(Passes),
         Rule::Shields => quote!(Shields),
+        Rule::CleansUp => quote!(CleansUp),
         Rule::Pauses => quote!(Pauses),
         Rule::Interrupts => quote!(Interrupts),
         Rule::Restarts => quote!(Restarts),

@@ -1,12 +1,14 @@
 //! `Await`. What makes and polls the futures of an async tree is in its [lanes](crate::lower::lanes).
 
+use super::loops;
+use crate::lower::lanes::ticket_before;
 use crate::lower::run::{
     close, on_exit, on_stop, open_and_resume, resume_here, stop_at, switch_on_status,
 };
 use crate::lower::sleep::limit;
 use crate::lower::walk::arrive;
 use crate::lower::{Exits, Lowering};
-use crate::machine::{Form, Op, Role, Rule, SlotId, Value};
+use crate::machine::{Form, Op, Role, Rule, SlotId, Statement, Value};
 use crate::tree::{Await, NodeId, Poll};
 
 pub fn port(cx: &Lowering<'_>, id: NodeId) -> SlotId {
@@ -16,33 +18,44 @@ pub fn port(cx: &Lowering<'_>, id: NodeId) -> SlotId {
 pub fn await_(cx: &mut Lowering<'_>, id: NodeId, leaf: &Await, exits: Exits) {
     let port = cx.run_slot(id, Role::Port);
     let call = |method| Value::runtime(method, [Value::Borrow(port)]);
-    open_and_resume(cx, id);
-    // Below an `Uninterruptible` it is ticked by `abort` too, which nothing polls a future for.
-    let running = cx.code.label("awaits");
-    switch_on_status(cx, call("futures::Port::tick"), Exits { running, ..exits });
-    cx.code.place(running);
-    cx.code
-        .branch(Op::CanAwait.of([]), exits.running, exits.failure);
-
     if leaf.cancel.is_some() {
         cx.machine[id].rule = Rule::Task;
     }
-    on_stop(cx, id, |cx| {
-        if leaf.cancel.is_some() {
-            let done = cx.code.label("done");
-            cx.code.jump_if(!Op::CanAwait.of([]), done);
-            let arms = [(Value::Name("Done"), done)];
-            cx.code
-                .switch(call("futures::Port::abort"), arms, exits.pending);
-            cx.code.place(done);
-        }
-        release(cx, id);
-        cx.code.jump(exits.stopped);
+    let exit = |cx: &mut Lowering<'_>, _| tell_loops(cx, id);
+    on_exit(cx, exits, exit, |cx, exits, _| {
+        open_and_resume(cx, id);
+        switch_on_status(cx, call("futures::Port::tick"), exits);
+
+        on_stop(cx, id, |cx| {
+            if leaf.cancel.is_some() {
+                let done = cx.code.label("done");
+                cx.code.jump_if(Op::IsForced.of([]), done);
+                let arms = [(Value::Name("Done"), done)];
+                cx.code
+                    .switch(call("futures::Port::abort"), arms, exits.pending);
+                cx.code.place(done);
+            }
+            release(cx, id);
+            cx.code.jump(exits.stopped);
+        });
     });
 }
 
+/// Has the node's future dropped.
 pub fn release(cx: &mut Lowering<'_>, id: NodeId) {
-    cx.code.run(Op::Release.of([Value::Read(port(cx, id))]));
+    cx.code
+        .run(Op::Probe("release").of([ticket_before(cx, id.0)]));
+}
+
+/// As a node with a port exits, tells the loops above it whether their round has awaited.
+pub fn tell_loops(cx: &mut Lowering<'_>, id: NodeId) {
+    let bits = (cx.ancestors(id)).filter_map(|above| loops::awaited_bit(cx, above));
+    let notes: Vec<_> = bits.map(|bit| Statement::Store(bit, 1.into())).collect();
+    if !notes.is_empty() {
+        let port = Value::Read(port(cx, id));
+        cx.code
+            .when(Value::runtime("futures::Port::has_started", [port]), notes);
+    }
 }
 
 pub fn idle_for(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
@@ -50,12 +63,6 @@ pub fn idle_for(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
     let idle = Value::runtime("futures::Port::idle_for", [Value::Read(port(cx, id))]);
     limit(cx, "Sleep::at_most", [idle]);
     cx.code.jump(exits.running);
-}
-
-/// The call that stops a leaf's future from being polled, or lets it go on.
-pub fn set_paused(cx: &Lowering<'_>, id: NodeId, is_paused: bool) -> Value {
-    let operands = [Value::Borrow(port(cx, id)), is_paused.into()];
-    Value::runtime("futures::Port::set_paused", operands)
 }
 
 pub fn poll<'t>(cx: &mut Lowering<'t>, id: NodeId, leaf: &'t Poll, exits: Exits) {

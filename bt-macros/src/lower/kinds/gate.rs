@@ -6,14 +6,15 @@ use syn::ext::IdentExt;
 
 use super::{if_let, lower_node, take};
 use crate::lower::abort::{add_reasons, if_interrupting, interrupt, limit_own_aborts};
+use crate::lower::foresee::unless_spared;
 use crate::lower::quantity::{self, hook};
-use crate::lower::run::{ABORTED, FAILED, SUCCEEDED, on_each_tick, on_exit};
+use crate::lower::run::{after, on_each_tick, on_exit};
 use crate::lower::sleep::{ask, below, limit, steady, wake_if, while_watching};
 use crate::lower::{Exits, Lowering};
 use crate::machine::{
     Assertion, Form, Hooks, Label, Local, Op, Role, Rule, SlotId, Statement, Value, Watcher,
 };
-use crate::tree::{Cooldown, Endings, Expr, Gate, Kind, NodeId, Take, Test, Tree, Verdict};
+use crate::tree::{Cooldown, Expr, Gate, Kind, NodeId, Take, Test, Tree, Verdict};
 
 /// The gates from `top` down to the end of its chain: none if `top` is no gate.
 pub fn chain(tree: &Tree, top: NodeId) -> impl Iterator<Item = (NodeId, &Gate)> {
@@ -74,6 +75,7 @@ fn assert_it_can_watch(cx: &mut Lowering<'_>, slot: SlotId, gate: &Gate) {
         cx.machine.assertions.extend(wanted.then(|| Assertion {
             slot,
             constant,
+            expected: true,
             message: format!(
                 "this decorator cannot abort {what} (`{constant}` is false); \
                  use `abort = {other}` or `none`"
@@ -219,11 +221,13 @@ fn watch_child<'t>(
     let [closed, abort] = ["closed", "abort"].map(|name| cx.code.label(name));
     let test = |cx: &mut Lowering<'t>| {
         if_interrupting(cx, id, abort);
-        if let Test::Decorator(_) = gate.test {
-            cx.code.run(hook(kept(cx, id), "watch_tick", [Value::Dt]));
-        }
-        let is_open = is_open(cx, id, gate);
-        cx.code.expect(is_open, true, closed);
+        unless_spared(cx, id, |cx| {
+            if let Test::Decorator(_) = gate.test {
+                cx.code.run(hook(kept(cx, id), "watch_tick", [Value::Dt]));
+            }
+            let is_open = is_open(cx, id, gate);
+            cx.code.expect(is_open, true, closed);
+        });
     };
     limit_own_aborts(cx, id, exits, |cx, exits| {
         on_each_tick(cx, id, exits, test, |cx| lower_node(cx, child, exits));
@@ -272,27 +276,6 @@ fn users_lock<'t>(cx: &mut Lowering<'t>, id: NodeId, place: &'t Expr, nanos: Val
     Op::Evaluate(cx.expression(id, "lock", Form::Lock(place))).of([nanos])
 }
 
-/// Does `work` if the outcome is one of these endings.
-fn after<'t>(
-    cx: &mut Lowering<'t>,
-    endings: Endings,
-    outcome: Value,
-    work: impl FnOnce(&mut Lowering<'t>),
-) {
-    let [counts, next] = ["counts", "next"].map(|name| cx.code.label(name));
-    let all = [
-        (endings.success, SUCCEEDED),
-        (endings.failure, FAILED),
-        (endings.abort, ABORTED),
-    ];
-    let ignored = all.into_iter().filter(|(counts, _)| !counts);
-    let ignored: Vec<_> = ignored.map(|(_, outcome)| (outcome, next)).collect();
-    cx.code.switch(outcome, ignored, counts);
-    cx.code.place(counts);
-    work(cx);
-    cx.code.place(next);
-}
-
 /// Limits the sleep to when time alone may open or close the gate.
 pub fn limit_sleep<'t>(cx: &mut Lowering<'t>, id: NodeId, gate: &'t Gate) {
     match &gate.test {
@@ -308,22 +291,32 @@ pub fn limit_sleep<'t>(cx: &mut Lowering<'t>, id: NodeId, gate: &'t Gate) {
     }
 }
 
+/// Whether it is tested on each tick of its run.
+fn watches_its_run(gate: &Gate) -> bool {
+    gate.watch.own || matches!(gate.test, Test::Take(Take { restart: true, .. }))
+}
+
+/// Whether that test would have it abort its child.
+pub fn would_abort<'t>(cx: &mut Lowering<'t>, id: NodeId, gate: &'t Gate) -> Value {
+    match &gate.test {
+        Test::IfLet {
+            variable,
+            option,
+            restart: true,
+        } => !if_let::is_unchanged(cx, id, variable, option),
+        Test::Take(_) => is_open(cx, id, gate),
+        _ => !is_open(cx, id, gate),
+    }
+}
+
 pub fn idle_for<'t>(cx: &mut Lowering<'t>, id: NodeId, gate: &'t Gate, exits: Exits) {
-    if !gate.watch.own && !matches!(gate.test, Test::Take(Take { restart: true, .. })) {
+    if !watches_its_run(gate) {
         return below(cx, id, cx.busy, exits);
     }
     while_watching(cx, id, exits, |cx| {
         limit_sleep(cx, id, gate);
-        let stays = match &gate.test {
-            Test::IfLet {
-                variable,
-                option,
-                restart: true,
-            } => if_let::is_unchanged(cx, id, variable, option),
-            Test::Take(_) => !is_open(cx, id, gate),
-            _ => is_open(cx, id, gate),
-        };
-        wake_if(cx, !stays);
+        let would_abort = would_abort(cx, id, gate);
+        wake_if(cx, would_abort);
     });
 }
 

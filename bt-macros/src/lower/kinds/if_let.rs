@@ -3,6 +3,7 @@
 use super::gate::tell_closed;
 use super::lower_node;
 use crate::lower::abort::{add_reasons, if_interrupting, interrupt, limit_own_aborts};
+use crate::lower::foresee::if_spared;
 use crate::lower::run::{close, on_each_tick, on_exit};
 use crate::lower::{Exits, Lowering};
 use crate::machine::{Form, Local, Op, Role, Rule, Value};
@@ -62,6 +63,7 @@ fn watch<'t>(cx: &mut Lowering<'t>, id: NodeId, option: &Value, restart: bool, e
             ["stays", "changed", "abort", "gone"].map(|name| cx.code.label(name));
         let carry_on = cx.code.cold_label("carry_on");
         if_interrupting(cx, id, carry_on);
+        if_spared(cx, id, stays);
         if restart {
             let comparison = Op::Compare(variable).of([option.clone()]);
             cx.code.set(Local::Plan, comparison.plus(fails));

@@ -1,20 +1,42 @@
 //! `Repeat`, `Retry`, `Repeater` and `ForEach`. Each waits in its own state between rounds.
 
 use super::lower_node;
+use crate::lower::lanes::has_futures;
 use crate::lower::quantity;
 use crate::lower::run::{
     close, forget_if_aborted, on_each_tick, on_exit, resume_here, stop_at, suspend,
 };
 use crate::lower::sleep::{below, limit};
 use crate::lower::{Exits, Lowering};
-use crate::machine::{Form, Op, Role, Rule, SlotId, Value};
-use crate::tree::{Count, ForEach, Loop, NodeId, Verdict};
+use crate::machine::{Form, Op, Role, Rule, SlotId, Statement, Value};
+use crate::tree::{Count, ForEach, Kind, Loop, NodeId, Verdict};
 
 /// The tick after a round goes on from here.
 fn next_round(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
     cx.machine[id].rule = Rule::Pauses;
     stop_at(cx, id, exits.stopped);
     resume_here(cx, id);
+}
+
+/// Gives a loop without `every` a bit for whether its round has awaited, if it can.
+fn declare_awaited_bit(cx: &mut Lowering<'_>, id: NodeId) -> Option<SlotId> {
+    has_futures(cx, id).then(|| cx.run_slot(id, Role::Bit { set: "" }))
+}
+
+pub fn awaited_bit(cx: &Lowering<'_>, id: NodeId) -> Option<SlotId> {
+    let kind = &cx.tree[id].kind;
+    let is_loop = matches!(kind, Kind::Loop(_) | Kind::Repeater | Kind::ForEach(_));
+    (cx.machine).slot(id, |role| is_loop && matches!(role, Role::Bit { .. }))
+}
+
+/// Waits for the next round. After one that has awaited, `run` need not rest.
+fn end_round(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
+    if let Some(bit) = awaited_bit(cx, id) {
+        let hurry = Statement::Do(Op::Probe("hurry").of([]));
+        let clear = Statement::Store(bit, 0.into());
+        cx.code.when(Value::Read(bit).equals(1), [hurry, clear]);
+    }
+    suspend(cx, id, exits);
 }
 
 /// With `resume`, `body` is given the kept count of finished rounds, which the loop's success clears.
@@ -61,11 +83,12 @@ fn run_rounds<'t>(
         let longest = quantity::longest(every);
         (cx.run_slot(id, Role::Interval { longest }), every)
     });
+    let has_slot = every.is_some() || declare_awaited_bit(cx, id).is_some();
     let left = rounds
         .count
         .as_ref()
         .map(|count| count_rounds(cx, id, count, goes_on, finished, exits));
-    if left.is_none() && every.is_some() {
+    if left.is_none() && has_slot {
         cx.open(id, []);
     }
     let round = |cx: &mut Lowering<'t>, exits: Exits| {
@@ -80,7 +103,7 @@ fn run_rounds<'t>(
         if let Some(finished) = finished {
             cx.store(finished, Value::Read(finished).plus(1));
         }
-        suspend(cx, id, exits);
+        end_round(cx, id, exits);
     };
     let Some((interval, every)) = every else {
         next_round(cx, id, exits);
@@ -150,6 +173,9 @@ pub fn repeater(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
     let &[test, body] = cx.children(id) else {
         return;
     };
+    if declare_awaited_bit(cx, id).is_some() {
+        cx.open(id, []);
+    }
     next_round(cx, id, exits);
     let [passed, again] = ["body", "round"].map(|name| cx.code.label(name));
     let test_exits = Exits {
@@ -161,7 +187,7 @@ pub fn repeater(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
     cx.code.place(passed);
     lower_node(cx, body, exits.finishing_at(again));
     cx.code.place(again);
-    suspend(cx, id, exits);
+    end_round(cx, id, exits);
 }
 
 pub fn for_each<'t>(cx: &mut Lowering<'t>, id: NodeId, each: &'t ForEach, exits: Exits) {
@@ -185,6 +211,7 @@ fn run_items<'t>(
 ) {
     let index = finished.unwrap_or_else(|| cx.run_slot(id, Role::Index));
     let value = cx.run_slot(id, Role::Variable(&each.variable));
+    declare_awaited_bit(cx, id);
     let list = cx.expression(id, "list", Form::List(&each.list, &each.variable.ty));
     let [round, again] = ["enter", "round"].map(|name| cx.code.label(name));
     let first = Op::Item(list).of([finished.map_or(0.into(), Value::Read)]);
@@ -203,6 +230,6 @@ fn run_items<'t>(
         let has_next = Op::HasNext(list).of([Value::Read(index)]);
         cx.code.jump_if(!has_next, exits.success);
         cx.store(index, Value::Read(index).plus(1));
-        suspend(cx, id, exits);
+        end_round(cx, id, exits);
     });
 }

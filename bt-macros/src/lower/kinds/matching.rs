@@ -2,6 +2,7 @@
 
 use super::lower_node;
 use crate::lower::abort::{add_reasons, if_interrupting, interrupt, limit_own_aborts};
+use crate::lower::foresee::if_spared;
 use crate::lower::run::on_each_tick;
 use crate::lower::sleep::{below, steady, while_watching};
 use crate::lower::{Exits, Lowering};
@@ -19,6 +20,7 @@ pub fn matching<'t>(cx: &mut Lowering<'t>, id: NodeId, choice: &'t Match, exits:
     let rematch = |cx: &mut Lowering<'t>| {
         let [stays, changes, abort] = ["stays", "changes", "abort"].map(|it| cx.code.label(it));
         if_interrupting(cx, id, abort);
+        if_spared(cx, id, stays);
         is_running_arm(cx, id, arm.clone(), stays, changes);
         cx.code.place(changes);
         cx.code.trace("interrupt", id, [id.0.into()]);
@@ -81,4 +83,9 @@ pub fn dry_run<'t>(cx: &mut Lowering<'t>, id: NodeId, choice: &'t Match, exits: 
 fn steady_arm<'t>(cx: &mut Lowering<'t>, id: NodeId, choice: &'t Match) -> Value {
     let arm = cx.evaluate(id, "arm", Form::Arm(choice));
     steady(cx, arm)
+}
+
+pub fn foresee<'t>(cx: &mut Lowering<'t>, id: NodeId, choice: &'t Match, exits: Exits) {
+    let arm = cx.evaluate(id, "arm", Form::Arm(choice));
+    is_running_arm(cx, id, arm, exits.success, exits.failure);
 }

@@ -2,6 +2,7 @@
 
 mod abort_limit;
 mod composite;
+mod finally;
 pub mod futures;
 mod gate;
 mod if_let;
@@ -24,7 +25,7 @@ mod uninterruptible;
 mod wrappers;
 
 use super::run::{ABORTED, FAILED, SUCCEEDED};
-use super::sleep::below;
+use super::sleep::{below, unless_stopping};
 use super::{Exits, Lowering};
 use crate::machine::Rule;
 use crate::tree::{Kind, NodeId, Verdict};
@@ -109,7 +110,7 @@ fn lower_kind(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
         Kind::Loop(rounds) => loops::repeat(cx, id, rounds, exits),
         Kind::Delay(time) => timers::delay(cx, id, time, exits),
         Kind::TimeLimit(time) => timers::time_limit(cx, id, time, exits),
-        Kind::Finally(expr) => wrappers::finally(cx, id, expr, exits),
+        Kind::Finally(finally) => finally::finally(cx, id, finally, exits),
         Kind::Chance(probability) => wrappers::chance(cx, id, probability, exits),
         Kind::Let(variable, expr) => wrappers::let_(cx, id, variable, expr, exits),
         Kind::ForEach(each) => loops::for_each(cx, id, each, exits),
@@ -136,6 +137,7 @@ pub fn idle_for(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
         Kind::Reactive { goes_on } => reactive::idle_for(cx, id, *goes_on, exits),
         Kind::Picking(picking) => picking::idle_for(cx, id, picking, exits),
         Kind::Parallel(_) | Kind::Uninterruptible => parallel::idle_for(cx, id, exits),
+        Kind::Finally(_) => finally::idle_for(cx, id, exits),
         Kind::AbortLimit(_) => abort_limit::idle_for(cx, id, exits),
         Kind::Pause(test) => pause::idle_for(cx, id, test, exits),
         Kind::Match(choice) => matching::idle_for(cx, id, choice, exits),
@@ -155,7 +157,6 @@ pub fn idle_for(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
         | Kind::Repeater
         | Kind::Invert
         | Kind::Always(_)
-        | Kind::Finally(_)
         | Kind::Chance(_)
         | Kind::Let(..)
         | Kind::ForEach(..)
@@ -186,4 +187,38 @@ pub fn dry_run(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
         // To need a tick is never wrong.
         _ => cx.code.jump(cx.busy),
     }
+}
+
+/// Whether it looks at the context on each tick, and may abort or pause its branch for what it finds.
+/// It must have been lowered.
+pub fn is_watcher(cx: &Lowering<'_>, id: NodeId) -> bool {
+    match &cx.tree[id].kind {
+        Kind::Pause(_) => true,
+        Kind::Gate(_)
+        | Kind::Selector
+        | Kind::Reactive { .. }
+        | Kind::Match(_)
+        | Kind::Picking(_) => !cx.node(id).reasons.is_empty(),
+        _ => false,
+    }
+}
+
+/// Writes the tests of a watcher that is running, [ahead of the tick](super::foresee). They jump to
+/// `exits.failure` if it would abort or pause its branch, and to `exits.running` if it might.
+pub fn foresee(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
+    let kind = &cx.tree[id].kind;
+    if let Kind::Pause(test) = kind {
+        return pause::foresee(cx, id, test, exits);
+    }
+    unless_stopping(cx, id, |cx| match kind {
+        Kind::Gate(gate) => {
+            let would_abort = gate::would_abort(cx, id, gate);
+            cx.code.jump_if(would_abort, exits.failure);
+        }
+        Kind::Selector => selector::foresee(cx, id, exits),
+        Kind::Reactive { goes_on } => reactive::foresee(cx, id, *goes_on, exits),
+        Kind::Match(choice) => matching::foresee(cx, id, choice, exits),
+        Kind::Picking(picking) => picking::foresee(cx, id, picking, exits),
+        _ => {}
+    });
 }

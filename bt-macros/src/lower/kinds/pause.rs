@@ -3,8 +3,9 @@
 //! A tick's time passes for the child if that tick reaches it. Time that a parent has held back from
 //! earlier ticks passes if the child was not paused then.
 
-use crate::lower::abort::{has_pending, stop_thread};
+use crate::lower::abort::{is_aborted, stop_thread};
 use crate::lower::elapse::{Passing, advance_thread};
+use crate::lower::foresee::is_spared;
 use crate::lower::lag::can_lag;
 use crate::lower::run::{on_stop, open_and_resume, stop_at, switch_on_status};
 use crate::lower::sleep::{beside, wake_if};
@@ -37,8 +38,8 @@ pub fn pause<'t>(cx: &mut Lowering<'t>, id: NodeId, test: &'t Expr, exits: Exits
     let [holds, tick] = ["holds", "tick"].map(|name| cx.code.label(name));
     open_and_resume(cx, id);
     cx.code.set(elapsed, cx.elapsed);
-    cx.code
-        .jump_if(Value::all([test, !has_pending(cx, child)]), holds);
+    let is_spared = Value::all([is_spared(cx, id), cx.node(child).is_running()]);
+    cx.code.jump_if(Value::all([!is_spared, test]), holds);
     cx.code.jump_if(!is_paused.clone(), tick);
     cx.code.trace("unpause", id, []);
     end_pause(cx, thread, paused, elapsed, &UNPAUSE);
@@ -114,7 +115,7 @@ pub fn idle_for<'t>(cx: &mut Lowering<'t>, id: NodeId, test: &'t Expr, exits: Ex
         let paused = cx.machine[thread].paused.unwrap_or_default();
         let is_still = Value::any([Value::Read(paused).equals(1), !cx.node(child).is_running()]);
         cx.code.jump_if(is_still, still);
-        cx.code.jump_if(has_pending(cx, child), below);
+        cx.code.jump_if(is_aborted(cx, thread), below);
         wake_if(cx, test.clone());
         cx.code.place(below);
         beside(cx, id, thread, exits);
@@ -123,4 +124,12 @@ pub fn idle_for<'t>(cx: &mut Lowering<'t>, id: NodeId, test: &'t Expr, exits: Ex
     cx.code.place(still);
     wake_if(cx, !test);
     cx.code.jump(exits.running);
+}
+
+pub fn foresee<'t>(cx: &mut Lowering<'t>, id: NodeId, test: &'t Expr, exits: Exits) {
+    let thread = cx.node(cx.only_child(id)).thread;
+    let paused = cx.machine[thread].paused.unwrap_or_default();
+    let holds = Value::any([Value::Read(paused).equals(1), cx.test(id, test)]);
+    cx.code
+        .jump_if(Value::all([!is_aborted(cx, thread), holds]), exits.failure);
 }

@@ -2,6 +2,7 @@
 
 use super::matching::one_child;
 use crate::lower::abort::{add_reasons, if_interrupting, interrupt, limit_own_aborts};
+use crate::lower::foresee::if_spared;
 use crate::lower::quantity::draw;
 use crate::lower::sleep::{below, wake_if, while_watching};
 use crate::lower::{Exits, Lowering};
@@ -121,6 +122,7 @@ fn watch<'t>(cx: &mut Lowering<'t>, id: NodeId, scores: &'t Ranking, start: Labe
     let reason = add_reasons(cx, id, &["will pick again"]);
     let [stays, abort] = ["stays", "abort"].map(|name| cx.code.label(name));
     if_interrupting(cx, id, abort);
+    if_spared(cx, id, stays);
     let is_beaten = is_beaten(cx, id, scores);
     cx.code.jump_if(!is_beaten, stays);
     let running = [Value::Borrow(tried(cx, id)), Local::Index.into()];
@@ -141,4 +143,11 @@ pub fn idle_for<'t>(cx: &mut Lowering<'t>, id: NodeId, picking: &'t Picking, exi
         let is_beaten = is_beaten(cx, id, scores);
         wake_if(cx, is_beaten);
     });
+}
+
+pub fn foresee<'t>(cx: &mut Lowering<'t>, id: NodeId, picking: &'t Picking, exits: Exits) {
+    if let Some(scores) = reactive(picking) {
+        let is_beaten = is_beaten(cx, id, scores);
+        cx.code.jump_if(is_beaten, exits.failure);
+    }
 }

@@ -4,9 +4,10 @@ use std::mem;
 
 use super::{dry_run, lower_node};
 use crate::lower::abort::{
-    add_reasons, if_interrupting, interrupt, is_aborted, limit_own_aborts, set_reason, stop_thread,
-    stop_too, trace_interrupt,
+    add_reasons, any_child_runs, if_interrupting, interrupt, is_aborted, limit_own_aborts,
+    set_reason, stop_thread, stop_too, trace_interrupt,
 };
+use crate::lower::foresee::{can_be_spared, is_spared, is_spared_among};
 use crate::lower::lag::{catch_up, fall_behind};
 use crate::lower::run::{on_every_tick, on_stop, open_and_resume};
 use crate::lower::sleep::{beside, is_stopping, while_watching};
@@ -36,6 +37,7 @@ fn like_a_gate<'t>(cx: &mut Lowering<'t>, id: NodeId, goes_on: Verdict, exits: E
         if_interrupting(cx, id, abort);
         for &child in tests {
             let [next, decided] = ["next", "decided"].map(|name| cx.code.label(name));
+            pass_over_if_spared(cx, id, child, next);
             lower_node(cx, child, exits.with(goes_on, next).with(verdict, decided));
             cx.code.place(decided);
             let is_new = Value::any([(!cx.node(id).can_run()).into(), cx.fresh(id).into()]);
@@ -51,6 +53,15 @@ fn like_a_gate<'t>(cx: &mut Lowering<'t>, id: NodeId, goes_on: Verdict, exits: E
     cx.code.place(abort);
     interrupt(cx, id, reason.into(), false, exits);
     cx.code.jump(exits.of(verdict));
+}
+
+/// Jumps if a leaf in a later child is spared.
+fn pass_over_if_spared(cx: &mut Lowering<'_>, id: NodeId, child: NodeId, next: Label) {
+    let is_spared = is_spared_among(cx, cx.node(child).end..cx.node(id).end);
+    if !is_spared.is_constant() {
+        let is_fresh = Value::from(cx.fresh(id));
+        cx.code.jump_if(Value::all([is_spared, !is_fresh]), next);
+    }
 }
 
 /// The child that wins is ticked before the one that loses is aborted. While that is pending, the
@@ -74,6 +85,9 @@ fn with_threads(cx: &mut Lowering<'_>, id: NodeId, goes_on: Verdict, exits: Exit
     if let Some(lag) = lag {
         cx.elapsed = catch_up(cx, id, lag, 0);
     }
+    if can_be_spared(cx, id) {
+        cx.code.set(cx.fresh(id), !any_child_runs(cx, id));
+    }
     for &child in cx.children(id) {
         let [next, ended, running] = ["next", "ended", "running"].map(|it| cx.code.label(it));
         let child_exits = exits.with(goes_on, next).with(verdict, ended);
@@ -81,6 +95,7 @@ fn with_threads(cx: &mut Lowering<'_>, id: NodeId, goes_on: Verdict, exits: Exit
             running,
             ..child_exits
         };
+        pass_over_if_spared(cx, id, child, next);
         tick_apart(cx, child, WhenIdle::Enter, child_exits);
         for (label, plan) in [(ended, finishes), (running, finishes + 1)] {
             cx.code.place(label);
@@ -200,4 +215,22 @@ pub fn idle_for(cx: &mut Lowering<'_>, id: NodeId, goes_on: Verdict, exits: Exit
         cx.code.place(next);
     }
     cx.code.jump(exits.running);
+}
+
+/// A child that would do more than test may or may not abort the one that runs.
+pub fn foresee(cx: &mut Lowering<'_>, id: NodeId, goes_on: Verdict, exits: Exits) {
+    let Some((_, earlier)) = cx.children(id).split_last() else {
+        return;
+    };
+    cx.busy = exits.running;
+    for &child in earlier {
+        let next = cx.code.label("next");
+        cx.code.jump_if(is_spared(cx, child), exits.success);
+        dry_run(
+            cx,
+            child,
+            exits.finishing_at(exits.failure).with(goes_on, next),
+        );
+        cx.code.place(next);
+    }
 }

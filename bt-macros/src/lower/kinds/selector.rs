@@ -5,6 +5,7 @@ use super::gate::{
 };
 use super::lower_node;
 use crate::lower::abort::{add_reasons, if_interrupting, interrupt, limit_own_aborts};
+use crate::lower::foresee::if_spared;
 use crate::lower::quantity::hook;
 use crate::lower::run::{on_each_tick, on_exit};
 use crate::lower::sleep::{below, steady, wake_if, while_watching};
@@ -149,6 +150,7 @@ fn watch<'t>(cx: &mut Lowering<'t>, id: NodeId, heads: &[Head<'t>], exits: Exits
     let carry_on = cx.code.cold_label("carry_on");
     let watched: Vec<_> = heads.iter().filter(|head| head.is_watched).collect();
     if_interrupting(cx, id, carry_on);
+    if_spared(cx, id, stays);
 
     let mut first_state = cx.node(id).states.start;
     for head in &watched {
@@ -285,43 +287,64 @@ fn stop_watchers(cx: &mut Lowering<'_>, head: &Head<'_>, is_target: &Value) {
     }
 }
 
-/// A tick has something to do once any of the selector's notes is out of date.
-pub fn idle_for(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
-    let (Rule::Selector(watchers), false) = (&cx.node(id).rule, cx.node(id).reasons.is_empty())
-    else {
-        return below(cx, id, cx.busy, exits);
+/// Does `work` for each head that has watchers and comes before the running child.
+fn for_each_passed_head<'t>(
+    cx: &mut Lowering<'t>,
+    id: NodeId,
+    work: impl Fn(&mut Lowering<'t>, NodeId, &[Watcher]),
+) {
+    let Rule::Selector(watchers) = &cx.node(id).rule else {
+        return;
     };
     let last = cx.children(id).last();
     let passed = watchers.iter().filter(|it| Some(&it.head) != last);
     let watchers: Vec<_> = passed.copied().collect();
-    while_watching(cx, id, exits, |cx| {
-        let reached = cx.code.label("reached");
-        let mut first_state = cx.node(id).states.start;
-        for watchers in watchers.chunk_by(|left, right| left.head == right.head) {
-            let (head, thread) = (watchers[0].head, cx.node(id).thread);
-            let end = cx.node(head).states.end;
-            cx.code
-                .jump_if(Value::in_states(thread, first_state..end), reached);
-            first_state = end;
+    let reached = cx.code.label("reached");
+    let mut first_state = cx.node(id).states.start;
+    for watchers in watchers.chunk_by(|left, right| left.head == right.head) {
+        let head = watchers[0].head;
+        let end = cx.node(head).states.end;
+        let is_reached = Value::in_states(cx.node(id).thread, first_state..end);
+        cx.code.jump_if(is_reached, reached);
+        first_state = end;
+        work(cx, head, watchers);
+    }
+    cx.code.place(reached);
+}
 
-            if taker(cx.tree, head).is_some() {
-                let closed = cx.code.label("closed");
-                look_down_chain(cx, head, closed);
-                cx.code.jump(cx.busy);
-                cx.code.place(closed);
-                continue;
-            }
-            let gates = chain(cx.tree, head).filter(|(_, gate)| gate.watch.lower);
-            let mut open = Value::from(true);
-            for ((gate, settings), watcher) in gates.zip(watchers) {
-                limit_sleep(cx, gate, settings);
-                let is_open = is_open(cx, gate, settings);
-                let is_open = steady(cx, is_open);
-                cx.code.set(Local::Open, Value::all([open, is_open]));
-                open = Local::Open.into();
-                wake_if(cx, !open.clone().equals(was_open(watcher.was_open)));
-            }
-        }
-        cx.code.place(reached);
+/// A tick has something to do once any of the selector's notes is out of date.
+pub fn idle_for(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
+    if cx.node(id).reasons.is_empty() {
+        return below(cx, id, cx.busy, exits);
+    }
+    while_watching(cx, id, exits, |cx| {
+        for_each_passed_head(cx, id, compare_notes);
+    });
+}
+
+fn compare_notes(cx: &mut Lowering<'_>, head: NodeId, watchers: &[Watcher]) {
+    if taker(cx.tree, head).is_some() {
+        let closed = cx.code.label("closed");
+        look_down_chain(cx, head, closed);
+        cx.code.jump(cx.busy);
+        return cx.code.place(closed);
+    }
+    let gates = chain(cx.tree, head).filter(|(_, gate)| gate.watch.lower);
+    let mut open = Value::from(true);
+    for ((gate, settings), watcher) in gates.zip(watchers) {
+        limit_sleep(cx, gate, settings);
+        let is_open = is_open(cx, gate, settings);
+        let is_open = steady(cx, is_open);
+        cx.code.set(Local::Open, Value::all([open, is_open]));
+        open = Local::Open.into();
+        wake_if(cx, !open.clone().equals(was_open(watcher.was_open)));
+    }
+}
+
+pub fn foresee(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
+    for_each_passed_head(cx, id, |cx, head, watchers| {
+        let was_open = was_open(watchers.last().and_then(|it| it.was_open));
+        let opens = Value::all([!was_open, is_all_open(cx, head)]);
+        cx.code.jump_if(opens, exits.failure);
     });
 }

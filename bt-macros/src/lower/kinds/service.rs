@@ -1,5 +1,7 @@
 //! `Service`.
 
+use std::iter;
+
 use super::lower_node;
 use crate::lower::abort::has_pending;
 use crate::lower::quantity::{self, hook};
@@ -88,7 +90,7 @@ pub fn service<'t>(cx: &mut Lowering<'t>, id: NodeId, service: &'t Service, exit
     let user = match &service.job {
         Job::User(user) => user,
         Job::Run(expr) => {
-            let run = cx.evaluate(id, "run", Form::Effect(expr));
+            let run = cx.evaluate(id, "run", Form::Effect(expr, "NeedsNoPolling"));
             let turn = Turn::new(cx, id, service, run);
             return serve(cx, id, &turn, None, exits);
         }
@@ -143,7 +145,12 @@ pub fn idle_for(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
 
 /// Calls `search_start` on the services among the wrappers right above a composite, outermost first.
 pub fn start_search(cx: &mut Lowering<'_>, composite: NodeId) {
-    let wrappers = (cx.ancestors(composite)).take_while(|&id| !cx.tree[id].kind.is_composite());
+    let tree = cx.tree;
+    let wrapper_of = |&id: &NodeId| {
+        let parent = tree[id].parent.filter(|_| !tree.is_clean_up(id));
+        parent.filter(|&it| !tree[it].kind.is_composite())
+    };
+    let wrappers = iter::successors(wrapper_of(&composite), wrapper_of);
     let is_service = |role: &Role<'_>| matches!(role, Role::Node(_, Hooks::Service));
     let services = wrappers.filter_map(|id| cx.machine.slot(id, is_service));
     for service in services.collect::<Vec<_>>().into_iter().rev() {
@@ -165,7 +172,7 @@ impl RootService {
             let Job::Run(expr) = &service.job else {
                 break;
             };
-            let run = cx.evaluate(id, "run", Form::Effect(expr));
+            let run = cx.evaluate(id, "run", Form::Effect(expr, "NeedsNoPolling"));
             let turn = Turn::new(cx, id, service, run);
             services.push(Self { id, turn });
             id = cx.only_child(id);

@@ -1,20 +1,62 @@
 //! `Subtree`.
 
-use super::futures::release;
+use super::futures::{release, tell_loops};
+use crate::lower::lanes::ticket_before;
 use crate::lower::run::{close, on_exit, on_stop, resume_here, switch_on_status};
 use crate::lower::sleep::steady;
 use crate::lower::walk::arrive;
 use crate::lower::{Exits, Lowering};
-use crate::machine::{Form, Local, Op, Role, Rule, SlotId, Value};
-use crate::tree::{NodeId, Subtree};
+use crate::machine::{Assertion, Form, Local, Op, Role, Rule, SlotId, Value};
+use crate::tree::{Await, NodeId, Subtree};
 
 /// A service above asks whether a task in it is pending.
 pub fn declare<'t>(cx: &mut Lowering<'t>, id: NodeId, subtree: &'t Subtree) {
     cx.run_slot(id, Role::SubtreeParams(&subtree.ty));
-    cx.run_slot(id, Role::SubtreeRun(&subtree.ty));
+    let run = cx.run_slot(id, Role::SubtreeRun(&subtree.ty));
     cx.kept_slot(id, Role::SubtreeKept(&subtree.ty));
     if subtree.io.is_some() {
         cx.run_slot(id, Role::Port);
+    }
+
+    let (tree, header) = (cx.tree, &cx.tree.header);
+    let (constant, message) = match subtree.io {
+        Some(_) if tree.can_be_paused(id) => (
+            "HAS_CANCEL",
+            format!(
+                "this subtree has an `Await` with `cancel`, so it cannot be below a `Pause`\n\
+                 note: {}\nhelp: {}",
+                Await::WHY_NOT_PAUSED,
+                Await::HOW_TO_PAUSE
+            ),
+        ),
+        None if header.io.is_some() && !header.advances_locks => (
+            "HAS_LOCK",
+            "this subtree has a cooldown with a `lock`, which would never reopen in an async tree\n\
+             help: put a `Cooldown` with a `tag` around each subtree that shares it instead\n\
+             note: `#[bt(allow(frozen_lock))]` on the tree silences this"
+                .to_owned(),
+        ),
+        _ => return,
+    };
+    cx.machine.assertions.push(Assertion {
+        slot: run,
+        constant,
+        expected: false,
+        message,
+        span: tree[id].source.span,
+    });
+}
+
+/// Gives the tree the constants that [`declare`] asks of it as a subtree.
+pub fn inherit(cx: &mut Lowering<'_>) {
+    let header = &cx.tree.header;
+    let mut kinds = cx.tree.nodes.iter().map(|node| &node.kind);
+    if header.io.is_some() {
+        let has_cancel = kinds.any(|kind| kind.cancel().is_some());
+        cx.machine.inherited.push(("HAS_CANCEL", has_cancel));
+    } else if !header.advances_locks {
+        let has_lock = kinds.any(|kind| kind.lock().is_some());
+        cx.machine.inherited.push(("HAS_LOCK", has_lock));
     }
 }
 
@@ -42,15 +84,29 @@ fn step<'t>(
     Op::Evaluate(function).of([run, kept, params, step, Value::Dt, cx.elapsed.into()])
 }
 
+/// The same for a call in which the tickets of an async subtree matter.
+fn step_with_tickets<'t>(
+    cx: &mut Lowering<'t>,
+    id: NodeId,
+    subtree: &'t Subtree,
+    call: Value,
+) -> Value {
+    let status = step(cx, id, subtree, slots(cx, id).map(Value::Borrow), call);
+    match subtree.io {
+        Some(_) => Op::WithTicketsFrom.of([ticket_before(cx, id.0), status]),
+        None => status,
+    }
+}
+
 pub fn subtree<'t>(cx: &mut Lowering<'t>, id: NodeId, subtree: &'t Subtree, exits: Exits) {
     cx.machine[id].rule = Rule::Passes;
-    let [run, kept, params] = slots(cx, id);
+    let [.., params] = slots(cx, id);
     let values = cx.evaluate(id, "params", Form::Params(subtree));
-    let memory = [run, kept, params].map(Value::Borrow);
 
     let exit = |cx: &mut Lowering<'t>, _| {
         if subtree.io.is_some() {
             release(cx, id);
+            tell_loops(cx, id);
         }
         close(cx, id);
     };
@@ -58,12 +114,12 @@ pub fn subtree<'t>(cx: &mut Lowering<'t>, id: NodeId, subtree: &'t Subtree, exit
         cx.open(id, [(params, values)]);
         cx.set_state(id);
         resume_here(cx, id);
-        let status = step(cx, id, subtree, memory.clone(), Value::Name("TickStep"));
+        let status = step_with_tickets(cx, id, subtree, Value::Name("TickStep"));
         switch_on_status(cx, status, exits);
 
         on_stop(cx, id, |cx| {
             let abort = Value::runtime("AbortStep", [Local::Again.into()]);
-            let status = step(cx, id, subtree, memory, abort);
+            let status = step_with_tickets(cx, id, subtree, abort);
             cx.code
                 .switch(status, [(Value::RUNNING, exits.pending)], exits.stopped);
         });
@@ -105,4 +161,9 @@ pub fn tell<'t>(cx: &mut Lowering<'t>, id: NodeId, subtree: &'t Subtree, notice:
     );
     let status = step(cx, id, subtree, memory, tell);
     cx.code.run(status);
+}
+
+pub fn foresee<'t>(cx: &mut Lowering<'t>, id: NodeId, subtree: &'t Subtree, exits: Exits) {
+    let status = step_with_tickets(cx, id, subtree, Value::Name("ForeseeStep"));
+    switch_on_status(cx, status, exits);
 }

@@ -3,6 +3,7 @@
 use super::gate::kept;
 use super::lower_node;
 use crate::lower::abort::{add_reasons, if_interrupting, interrupt, limit_own_aborts};
+use crate::lower::foresee::if_spared;
 use crate::lower::run::{close, on_each_tick, on_exit};
 use crate::lower::{Exits, Lowering};
 use crate::machine::{Form, Op, Role, Rule, Value};
@@ -49,6 +50,7 @@ fn restart<'t>(cx: &mut Lowering<'t>, id: NodeId, take: &'t Take, exits: Exits) 
     let test = |cx: &mut Lowering<'t>| {
         let [stays, arrived, abort] = ["stays", "arrived", "abort"].map(|it| cx.code.label(it));
         if_interrupting(cx, id, abort);
+        if_spared(cx, id, stays);
         let is_open = is_open(cx, id, take);
         cx.code.expect(is_open, false, arrived);
         cx.code.jump(stays);

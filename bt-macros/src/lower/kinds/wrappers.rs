@@ -1,4 +1,4 @@
-//! `Invert`, `AlwaysSucceed`, `AlwaysFail`, `Finally`, `Chance` and `Let`.
+//! `Invert`, `AlwaysSucceed`, `AlwaysFail`, `Chance` and `Let`.
 
 use super::lower_node;
 use crate::lower::quantity::draw;
@@ -13,14 +13,6 @@ pub fn invert(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
 
 pub fn always(cx: &mut Lowering<'_>, id: NodeId, verdict: Verdict, exits: Exits) {
     lower_node(cx, cx.only_child(id), exits.finishing_at(exits.of(verdict)));
-}
-
-pub fn finally<'t>(cx: &mut Lowering<'t>, id: NodeId, expr: &'t Expr, exits: Exits) {
-    let effect = cx.evaluate(id, "run", Form::Effect(expr));
-    let exit = |cx: &mut Lowering<'t>, _| cx.code.run(effect.clone());
-    on_exit(cx, exits, exit, |cx, exits, _| {
-        lower_node(cx, cx.only_child(id), exits);
-    });
 }
 
 pub fn chance<'t>(cx: &mut Lowering<'t>, id: NodeId, probability: &'t Probability, exits: Exits) {

@@ -53,12 +53,12 @@ fn expressions(kind: &Kind) -> Vec<&Expr> {
         Kind::Condition(expr)
         | Kind::Action(expr)
         | Kind::WaitUntil(expr)
-        | Kind::Finally(expr)
         | Kind::Let(_, expr)
         | Kind::ForEach(ForEach { list: expr, .. })
         | Kind::Pause(expr)
         | Kind::WaitTicks(Count::Expr(expr))
         | Kind::Chance(Probability::Expr(expr)) => vec![expr],
+        Kind::Finally(finally) => finally.expression.iter().collect(),
         Kind::Loop(rounds) => {
             let count = rounds.count.iter().filter_map(|count| match count {
                 Count::Expr(expr) => Some(expr),
