@@ -5,12 +5,13 @@
 
 pub use crate::inspect::access::AnyTree;
 pub use crate::runtime::futures::{
-    Async, AwaitValue, Awaitable, Plain, SeenOnlyByFutures, StoredFuture, Watcher, WithIo,
-    WithoutIo,
+    Async, AwaitValue, Awaitable, HeedsErrors, Plain, SeenOnlyByFutures, StoredFuture,
+    SwallowedError, Watcher, WithIo, WithoutIo,
 };
 pub use crate::runtime::{
-    ActionValue, Borrowed, DerivesClone, DerivesCopy, DerivesDebug, DerivesEq, DerivesHash,
-    DerivesPartialEq, NoReturn, Probability, Score, Storable, Subtree, Weight,
+    AFuture, ActionValue, Borrowed, DerivesClone, DerivesCopy, DerivesDebug, DerivesEq,
+    DerivesHash, DerivesPartialEq, FinishesAtOnce, MayBeRunning, NeedsNoPolling, NoReturn,
+    Probability, Score, Storable, Subtree, Weight,
 };
 #[cfg(feature = "serde")]
 pub use crate::save::saved::{Savable, SavableSubtree, SavableTree};

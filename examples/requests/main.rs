@@ -1,7 +1,8 @@
 //! An async tree on tokio: it places orders with a flaky server, under time limits and retries.
 //!
 //! A request that takes too long is dropped, and the server is told to forget it before the next try.
-//! The customer can withdraw an order at any moment. Run it with `cargo run --example requests`.
+//! The customer can withdraw an order at any moment. However the work ends, the modem is powered down.
+//! Run it with `cargo run --example requests`.
 
 mod server;
 #[cfg(test)]
@@ -30,6 +31,8 @@ struct Lines {
 
 behavior_tree! {
     /// Places each order in turn, and listens for withdrawals meanwhile.
+    // Its test has a call, but reads only the desk, so the tree can sleep.
+    #[bt(pure)]
     async struct Clerk(desk: &mut Desk, io: &mut Lines) {
         Parallel(succeed = any, fail = all) {
             // It fails once nobody can send any more, and the other child goes on alone.
@@ -37,13 +40,19 @@ behavior_tree! {
                 desk.withdrawn.push(order);
                 Status::Running
             })),
-            ForEach(order: Order in desk.orders) {
-                Selector {
-                    Guard(!desk.withdrawn.contains(order), abort = self) {
-                        Subtree(Place { order: *order }, io = &mut io.client)
+            Finally {
+                Sequence {
+                    Await(io.client.power_up()),
+                    ForEach(order: Order in desk.orders) {
+                        Selector {
+                            Guard(!desk.withdrawn.contains(order), abort = self) {
+                                Subtree(Place { order: *order }, io = &mut io.client)
+                            },
+                            Action(desk.given_up.push(*order)),
+                        }
                     },
-                    Action(desk.given_up.push(*order)),
-                }
+                },
+                Await(io.client.power_down()),
             },
         }
     }
@@ -66,10 +75,18 @@ behavior_tree! {
     }
 }
 
-/// Gives the desk back when the clerk has dealt with all its orders.
-async fn work(mut desk: Desk, mut lines: Lines) -> Desk {
-    let (clock, period) = (TokioClock::new(), Duration::from_millis(10));
-    Clerk::new().run(&mut desk, &mut lines, clock, period).await;
+const PERIOD: Duration = Duration::from_millis(10);
+
+/// Gives the desk back when the clerk has dealt with all its orders, or at closing time.
+async fn work(mut desk: Desk, mut lines: Lines, until_closing: Duration) -> Desk {
+    let mut clerk = Clerk::new();
+    let run = clerk.run(&mut desk, &mut lines, TokioClock::new(), PERIOD);
+    if tokio::time::timeout(until_closing, run).await.is_err() {
+        // Dropping `run` stops its futures, and this runs their `cancel`s and clean-ups.
+        clerk
+            .abort(&mut desk, &mut lines, TokioClock::new(), PERIOD)
+            .await;
+    }
     desk
 }
 
@@ -88,13 +105,11 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
         orders: vec![Order(1), Order(2), Order(3)],
         ..Desk::default()
     };
-    let clerk = tokio::spawn(work(
-        desk,
-        Lines {
-            client,
-            withdrawals,
-        },
-    ));
+    let lines = Lines {
+        client,
+        withdrawals,
+    };
+    let clerk = tokio::spawn(work(desk, lines, Duration::from_secs(60)));
 
     tokio::time::sleep(Duration::from_millis(780)).await;
     println!("the customer withdraws order 3");

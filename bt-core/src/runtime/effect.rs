@@ -67,15 +67,15 @@ sorts! {
     Unpolled<T> => Fine { <F: IntoFuture> Unpolled<F>: AFuture; }
 }
 
-/// The sort of a `Status` and of a `Poll`.
+/// Stands for a `Status` or a `Poll`.
 #[derive(Debug)]
 pub struct MayBeRunning;
 
-/// The sort of all that can be awaited.
+/// Stands for anything that can be awaited.
 #[derive(Debug)]
 pub struct AFuture;
 
-/// The sort of value that `Finally(expression)` can drop.
+/// A value that `Finally(expression)` can drop.
 #[diagnostic::on_unimplemented(
     message = "`Finally(..)` cannot wait, so this would be dropped unfinished",
     label = "this is a `Status`, a `Poll` or a future",
@@ -90,7 +90,7 @@ pub trait FinishesAtOnce: Sized {
 #[diagnostic::do_not_recommend]
 impl FinishesAtOnce for Fine {}
 
-/// The sort of value that `Service(run = ..)` can drop.
+/// A value that `Service(run = ..)` can drop.
 #[diagnostic::on_unimplemented(
     message = "a `Service` does not await its `run`, so this would be dropped unfinished",
     label = "this is a future",

@@ -134,8 +134,14 @@ fn marker(Derive { name, conditions }: &Derive) -> (TokenStream, TokenStream) {
 /// Fails the build unless a constant of a decorator or a subtree is as expected. In a tree without generic
 /// parameters it is an item, which `cargo check` evaluates too, and otherwise a statement.
 pub fn assertion(program: &Program<'_>, assertion: &Assertion) -> TokenStream {
-    let owner = hook::implementor(program, assertion.slot)
-        .or_else(|| types::subtree_as(program, assertion.slot, &quote!(__bt::Memory)));
+    let owner = match program.machine[assertion.slot].role {
+        Role::SubtreeRun(ty) if !asserts_in_tick(program) => {
+            let krate = &program.tree.header.krate;
+            Some(quote!(<#ty as #krate::__private::Memory>))
+        }
+        Role::SubtreeRun(_) => types::subtree_as(program, assertion.slot, &quote!(__bt::Memory)),
+        _ => hook::implementor(program, assertion.slot),
+    };
     let constant = format_ident!("{}", assertion.constant);
     let not = (!assertion.expected).then(|| quote!(!));
     let message = assertion.message.replace('{', "{{").replace('}', "}}");
@@ -143,7 +149,8 @@ pub fn assertion(program: &Program<'_>, assertion: &Assertion) -> TokenStream {
     if asserts_in_tick(program) {
         quote_spanned!(Span::call_site().located_at(assertion.span)=> const { #assert };)
     } else {
-        quote!(const _: () = #assert;)
+        let cfgs = &program.tree.header.cfgs;
+        quote!(#cfgs const _: () = #assert;)
     }
 }
 

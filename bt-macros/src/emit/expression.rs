@@ -10,7 +10,7 @@ use super::access::Access;
 use super::blame::{at_kind, at_start, ends, has_right_mode, runtime_at, stored, subtree_type};
 use super::context::Context;
 use super::operand::{arm_guard, contained, operand};
-use super::{Program, number, runtime, types};
+use super::{Program, number, types};
 use crate::machine::{Expression, ExpressionId, Form, Role};
 use crate::tree::{Expr, Match, NodeId, Poll, Ranking, Subtree};
 
@@ -284,12 +284,12 @@ fn effect(expr: &Expr, wanted: &str) -> TokenStream {
 fn check_sort(expr: &Expr, types: &TokenStream, wanted: &str) -> TokenStream {
     let (first, last) = expr.ends();
     let [first, last] = [first, last].map(|it| Span::call_site().located_at(it));
-    let wanted = runtime(wanted);
+    let wanted = wanted.split("::").map(|it| Ident::new(it, first));
     let (start, end) = (
         quote_spanned!(first=> (#types)),
         quote_spanned!(last=> .__sort()),
     );
-    quote_spanned!(first=> if false { #wanted::check(#start #end); })
+    quote_spanned!(first=> if false { __bt #(::#wanted)*::check(#start #end); })
 }
 
 fn best_score(

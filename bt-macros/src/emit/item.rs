@@ -104,10 +104,9 @@ pub fn items(program: &Program<'_>) -> TokenStream {
                 #save
                 #inherent { #lanes #start #draw #(#functions)* #(#reports)* }
             };
-
-            #(#assertions)*
         };
 
+        #(#assertions)*
         #bindings
 
         #attributes

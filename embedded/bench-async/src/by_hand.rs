@@ -20,7 +20,8 @@ pub async fn run(devices: &mut Devices<impl I2c, impl SpiDevice, impl Wait>) {
                 if let Some(temperature) = devices.thermometer.read().await {
                     is_on_air = true;
                     let send = devices.radio.send(temperature);
-                    is_on_air = select(send, Timer::after(SEND_LIMIT)).await.is_second();
+                    let ending = select(send, Timer::after(SEND_LIMIT)).await;
+                    is_on_air = !matches!(ending, Either::First(true));
                 }
             };
             let ending = select(devices.supply.wait_for(false), round).await;

@@ -44,7 +44,11 @@ behavior_tree! {
 
     /// However it is cut short, it does not leave the transmitter on.
     async struct Report<S: SpiDevice, P: Wait>(state: &mut State, radio: &mut Radio<S, P>) {
-        TimeLimit(200ms) { Await(radio.send(state.temperature), cancel = radio.standby()) }
+        // The radio turns itself off once a packet is out.
+        Finally(after = failure | abort) {
+            TimeLimit(200ms) { Await(radio.send(state.temperature)) },
+            Await(radio.standby()),
+        }
     }
 }
 

@@ -57,6 +57,8 @@ macro_rules! async_firmware {
             loop {
                 let (world, period) = black_box((&mut world, core::time::Duration::ZERO));
                 exercise(black_box(&mut tree).run(world, &mut (Device, Device), Device, period));
+                black_box(&mut tree).elapse(period);
+                exercise(black_box(&mut tree).abort(world, &mut (Device, Device), Device, period));
             }
         }
     };

@@ -18,6 +18,8 @@ behavior_tree! {
     async struct WrongIo(_: &mut State, io: &mut Board) { Subtree(Transmit, io = io) }
 
     async struct NotBorrowed(_: &mut State, io: &mut Board) { Subtree(Transmit, io = io.radio) }
+
+    async struct NoTree(_: &mut State, _: &mut Board) { Subtree(Radio) }
 }
 
 fn main() {}

@@ -61,6 +61,7 @@ sorts! {
     Swallowing<O, R> => Fine { <T, E> Swallowing<Result<T, E>, ()>: SwallowedError; }
 }
 
+/// Stands for a `then` that takes a `Result` and gives `()`.
 #[derive(Debug)]
 pub struct SwallowedError;
 

@@ -21,7 +21,10 @@ behavior_tree! {
     }
 
     async struct Ask(_: &mut World<Opaque>, device: &mut Device) {
-        Await(device.ask(0), then = |answer| answer > 0, cancel = device.ask(1))
+        Finally {
+            Retry { Await(device.ask(0), then = |answer| answer > 0, cancel = device.ask(1)) },
+            Await(device.ask(2), then = |_| ()),
+        }
     }
 }
 

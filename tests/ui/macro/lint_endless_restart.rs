@@ -1,5 +1,3 @@
-#![deny(deprecated)]
-
 use bt_core::prelude::*;
 
 behavior_tree! {
@@ -9,6 +7,10 @@ behavior_tree! {
             ReactiveSelector { Invert { Wait(1s) }, Condition(*npc > 0), Delay(1s) { Succeed } },
             ReactiveSequence { Condition(*npc > 0), WaitTicks(*npc), Wait(1s), Succeed },
         }
+    }
+
+    async struct Mission(_: &mut (), _: &mut ()) {
+        ReactiveSequence { TimeLimit(1s) { Await(async {}) }, Await(async {}) }
     }
 }
 
