@@ -9,7 +9,7 @@ fn pages() -> Vec<PathBuf> {
         .unwrap()
         .map(|entry| entry.unwrap().path())
         .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
-        .chain([root.join("README.md")])
+        .chain(["README.md", "CHANGELOG.md"].map(|page| root.join(page)))
         .collect()
 }
 

@@ -371,22 +371,25 @@ fn both_parents_move_on_when_while_turns_false() {
 fn post_runs_after_either_result_and_only_finally_after_a_halt() {
     behavior_tree! {
         struct Post(s: &mut Scripts) {
-            TimeLimit(100ms) {
-                Selector {
-                    Sequence { Action(s.a()), Action(s.note('p')) },
-                    AlwaysFail { Action(s.note('p')) },
-                }
-            }
+            TimeLimit(100ms) { Finally(s.note('p'), after = success | failure) { Action(s.a()) } }
         }
 
-        struct PostAndOnHalted(s: &mut Scripts) {
-            TimeLimit(100ms) { Finally(s.note('p')) { Action(s.a()) } }
+        struct OnHalted(s: &mut Scripts) {
+            TimeLimit(100ms) { Finally(s.note('p'), after = abort) { Action(s.a()) } }
+        }
+
+        struct CatchOnHalt(s: &mut Scripts) {
+            TimeLimit(100ms) { Finally(after = failure | abort) { Action(s.a()), Action(s.b()) } }
         }
     }
     assert_eq!(run::<Post>(&[S], &[]), (S, "ap".into()));
     assert_eq!(run::<Post>(&[F], &[]), (F, "ap".into()));
     assert_eq!(run::<Post>(&[R], &[]), (F, "a;a".into()));
-    assert_eq!(run::<PostAndOnHalted>(&[R], &[]), (F, "a;ap".into()));
+    assert_eq!(run::<OnHalted>(&[R], &[]), (F, "a;ap".into()));
+    assert_eq!(run::<OnHalted>(&[F], &[]), (F, "a".into()));
+    assert_eq!(run::<CatchOnHalt>(&[S], &[S]), (S, "a".into()));
+    assert_eq!(run::<CatchOnHalt>(&[F], &[S]), (F, "ab".into()));
+    assert_eq!(run::<CatchOnHalt>(&[R], &[S]), (F, "a;ab".into()));
 }
 
 #[test]

@@ -64,8 +64,8 @@ pub trait Task<C: ?Sized> {
     /// A `Pause` above the running task has begun, so it gets no ticks for now.
     fn pause(&mut self, ctx: &mut C) {}
 
-    /// Comes before its next [`tick`](Self::tick) after a [`pause`](Self::pause). A task that is
-    /// aborted while it is paused is not told.
+    /// Comes before its next [`tick`](Self::tick) or [`tick_abort`](Self::tick_abort) after a
+    /// [`pause`](Self::pause), unless an abort from above the `Pause` has ended that.
     fn unpause(&mut self, ctx: &mut C) {}
 
     /// Ends a run. There is one for each [`enter`](Self::enter), unless the tree is dropped first.

@@ -13,7 +13,8 @@ function whyFailed(tree, standings, node, tick) {
   const itself = { type: "failure", node, cause: node, tick };
   if (kind === "AlwaysFail" || kind === "Composite") return itself;
 
-  const results = children.map((child) => standings[child]);
+  // The result of a clean-up is ignored.
+  const results = children.slice(0, kind === "Finally" ? 1 : undefined).map((child) => standings[child]);
   const failures = results.filter(({ status }) => status === "failure" || status === "refused");
   failures.sort((a, b) => a.order - b.order);
   const isIncomplete = results.some(({ status }) => status === "unknown");
