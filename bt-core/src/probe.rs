@@ -67,6 +67,10 @@ pub trait Probe {
         false
     }
 
+    /// Ends that for the rest of the tick.
+    #[inline(always)]
+    fn stop_sparing(&mut self) {}
+
     /// Goes into a subtree whose tickets begin here, or with the negative of that back out.
     #[inline(always)]
     fn count_tickets_from(&mut self, _first: Ticket) {}

@@ -105,3 +105,27 @@ fn two_leaves_that_end_together_are_both_spared() {
         }
     } => Success, "0 +a, 0 +b, 5 -a, 5 -b, 5 end");
 }
+
+#[test]
+fn a_second_step_in_the_same_tick_hears_the_gate() {
+    struct Twice;
+
+    impl<C> Composite<C> for Twice {
+        fn tick(&mut self, ctx: &mut C, _: Duration, children: &mut impl ChildNodes<C>) -> Status {
+            children.tick(0, ctx);
+            children.tick(0, ctx)
+        }
+
+        fn idle_for(&self, _: &C) -> Duration {
+            Duration::MAX
+        }
+    }
+
+    check!(|s, io| {
+        Composite(Twice) {
+            Guard(!s.flag, abort = self) {
+                Sequence { Await(io.bus.job("a", 5), then = |()| s.flag = true), Await(io.bus.job("b", 5)) }
+            }
+        }
+    } => Failure, "0 +a, 5 -a, 5 end");
+}

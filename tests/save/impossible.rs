@@ -223,6 +223,20 @@ fn the_child_of_an_uninterruptible_is_never_aborted() {
 }
 
 #[test]
+fn a_clean_up_follows_its_body_and_is_never_aborted() {
+    tree!(Finally { Task(Job), Task(Job) });
+    check::<Tree>(&[
+        "0 running, 0 no, 1 job",
+        "0 running, 0 yes, 2 job",
+        "0 aborting, 0 no, 1 stopping",
+        "0 aborting, 0 no, 2 job",
+        "0 aborting, 0 no, 2 stopping => nothing above it is aborting it",
+        "0 running, 0 no, 1 job, 2 job => cleans up while its body is running",
+        "0 running, 0 no => none of its children is",
+    ]);
+}
+
+#[test]
 fn a_pause_begins_only_with_a_running_child() {
     tree!(Pause(true) { Task(Job) });
     check::<Tree>(&[

@@ -105,6 +105,24 @@ fn so_do_interruptions_scopes_and_trees_as_parameters() {
     assert_goes_on::<Patiently<Patrol>>();
 }
 
+#[test]
+fn so_do_clean_ups() {
+    behavior_tree! {
+        #[bt(serde)]
+        struct Tidy(w: &mut World) {
+            Guard(w.flags[0] || w.flags[1], abort = self) {
+                Pause(w.flags[2] && w.flags[3]) {
+                    Finally {
+                        Task(Spy::<0>::new()),
+                        Sequence { Wait(60ms), Task(Spy::<1>::new()) },
+                    }
+                }
+            }
+        }
+    }
+    assert_goes_on::<Tidy>();
+}
+
 /// A tree so wide that its tick is cut into parts.
 macro_rules! wide_tree {
     ($($number:tt)*) => {

@@ -10,7 +10,7 @@ use super::kinds::{foresee, is_watcher, subtree};
 use super::lanes::{has_futures, ticket_before};
 use super::thread::{return_status, status_exits};
 use super::{Exits, Lowering};
-use crate::machine::{Label, Local, Op, Purpose, Value};
+use crate::machine::{Label, Local, Op, Purpose, Statement, Value};
 use crate::tree::{Kind, Node, NodeId};
 
 pub fn lower_function(cx: &mut Lowering<'_>) {
@@ -98,5 +98,29 @@ pub fn unless_spared<'t>(cx: &mut Lowering<'t>, id: NodeId, work: impl FnOnce(&m
     work(cx);
     if let Some(spared) = spared {
         cx.code.place(spared);
+    }
+}
+
+/// Wraps the tick of a branch that may have another in the same call, when its watchers must be heard.
+pub fn sparing_once<'t>(
+    cx: &mut Lowering<'t>,
+    top: NodeId,
+    exits: Exits,
+    tick: impl FnOnce(&mut Lowering<'t>, Exits),
+) {
+    if !can_be_spared(cx, top) {
+        return tick(cx, exits);
+    }
+    let ticked = status_exits(cx);
+    tick(cx, ticked);
+    for (label, exit) in [
+        (ticked.success, exits.success),
+        (ticked.failure, exits.failure),
+        (ticked.running, exits.running),
+    ] {
+        cx.code.place(label);
+        let stop = Statement::Do(Op::Probe("stop_sparing").of([]));
+        cx.code.when(is_spared(cx, top), [stop]);
+        cx.code.jump(exit);
     }
 }

@@ -126,7 +126,9 @@ behavior_tree! {
                     world.numbers[0] => AbortLimit(200ms) {
                         Parallel { Uninterruptible { Wait(300ms) }, Task(Work::new(world.span)) }
                     },
-                    world.numbers[1] => AbortLimit(world.span) { Subtree(Persist::<Nap>) },
+                    world.numbers[1] => AbortLimit(world.span) {
+                        Finally { Subtree(Persist::<Nap>), Task(Work::new(world.span)) }
+                    },
                     world.numbers[2] => Let(lock: Countdown = Countdown::new(world.span)) {
                         ForEach(number: u8 in world.numbers, resume) {
                             Repeat(2, resume) {

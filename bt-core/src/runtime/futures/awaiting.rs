@@ -1,6 +1,6 @@
 //! The probe of the calls that `run` makes.
 
-use super::Ticket;
+use super::site::{NO_TICKET, Ticket};
 use crate::Outcome;
 use crate::probe::{Probe, pass_on};
 
@@ -52,6 +52,11 @@ impl<P: Probe, F: FnMut(Ticket)> Probe for Awaiting<'_, P, F> {
     #[inline]
     fn spares(&mut self, first: Ticket, end: Ticket) -> bool {
         (first..end).contains(&self.1.spared.wrapping_sub(self.1.first_ticket))
+    }
+
+    #[inline]
+    fn stop_sparing(&mut self) {
+        self.1.spared = NO_TICKET;
     }
 
     #[inline]

@@ -5,6 +5,7 @@ use crate::lower::abort::{
     VERDICTS, add_reasons, any_child_runs, conclude, if_interrupting, is_aborted, stop_thread,
     stop_too, trace_interrupt,
 };
+use crate::lower::foresee::sparing_once;
 use crate::lower::lag::{catch_up, fall_behind};
 use crate::lower::quantity;
 use crate::lower::run::{on_stop, run_user_node, switch_on_status};
@@ -103,7 +104,9 @@ fn step_child(cx: &mut Lowering<'_>, id: NodeId, lags: SlotId, exits: Exits) {
             Value::any([Local::Aborts.into(), is_aborted.clone()]),
             abort,
         );
-        tick_apart(cx, child, WhenIdle::Enter, exits);
+        sparing_once(cx, child, exits, |cx, exits| {
+            tick_apart(cx, child, WhenIdle::Enter, exits);
+        });
 
         cx.code.place(abort);
         let begins = Value::all([cx.node(child).is_running(), !is_aborted]);

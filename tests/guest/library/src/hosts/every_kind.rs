@@ -44,7 +44,7 @@ crate::trees::behavior_tree! {
                     Pause(!tally.ready) {
                         PrioritySelector(reactive, margin = 1) {
                             1 => AbortLimit(1s) { Uninterruptible { Subtree(Twice::<Rest>) } },
-                            0 => Task(One, on = tally),
+                            0 => Finally { Task(One, on = tally), Wait(1s) },
                         }
                     }
                 },
