@@ -8,7 +8,7 @@ use std::{
     path::Path,
 };
 
-#[expect(dead_code, reason = "the library uses the rest")]
+#[expect(dead_code, unused_imports, reason = "the library uses the rest")]
 #[path = "src/tree/mod.rs"]
 mod tree;
 
@@ -17,7 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let first = setting("BT_SEED", 0)?;
     let every = setting("BT_EVERY", 4)?.max(1);
     let plain = plain_trees(first, setting("BT_TREES", 40)?, every)?;
-    let awaiting = async_trees(first, setting("BT_ASYNC_TREES", 12)?, every)?;
+    let awaiting = async_trees(first, setting("BT_ASYNC_TREES", 12)?)?;
     let folder = env::var("OUT_DIR")?;
     fs::write(Path::new(&folder).join("trees.rs"), plain)?;
     fs::write(Path::new(&folder).join("async_trees.rs"), awaiting)?;
@@ -103,20 +103,27 @@ fn plain_trees(first: u64, count: u64, every: u64) -> Result<String, fmt::Error>
     ))
 }
 
-fn async_trees(first: u64, count: u64, every: u64) -> Result<String, fmt::Error> {
+fn async_trees(first: u64, count: u64) -> Result<String, fmt::Error> {
     let mut modules = String::new();
-    let mut cases = String::new();
+    let (mut cases, mut twins) = (String::new(), String::new());
     for seed in (0..count).map(|offset| first.wrapping_add(offset)) {
-        let items = tree::async_source(&tree::generate_async(seed));
-        let mode = if seed % every == 0 { "traced" } else { "plain" };
+        let (root, is_framed) = (tree::generate_async(seed), tree::is_framed(seed));
+        let items = tree::async_source(&root, is_framed);
+        let mode = if is_framed { "traced" } else { "plain" };
         writeln!(
             modules,
             "mod tree_{seed} {{\nuse super::*;\n{items}impl_async!(Tree, {mode});\n}}"
         )?;
         writeln!(cases, "({seed}, || Box::new(tree_{seed}::Tree::new())),")?;
+        if tree::has_twin(seed) {
+            let items = tree::twin_source(&root);
+            writeln!(modules, "mod twin_{seed} {{\nuse super::*;\n{items}}}")?;
+            writeln!(twins, "({seed}, || Box::new(twin_{seed}::Tree::new())),")?;
+        }
     }
     Ok(format!(
-        "{modules}\npub static CASES: &[(u64, Start<dyn AsyncTree>)] = &[\n{cases}];\n"
+        "{modules}\npub static CASES: &[(u64, Start<dyn AsyncTree>)] = &[\n{cases}];\n\
+         pub static TWINS: &[(u64, Start)] = &[\n{twins}];\n"
     ))
 }
 

@@ -2,9 +2,6 @@
 
 use std::cell::RefCell;
 use std::pin::Pin;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::task::{Context, Poll, Wake, Waker};
 
 use bt_core::prelude::*;
 use fastrand::Rng;
@@ -14,71 +11,67 @@ use crate::inside::Note;
 use crate::moment::{HORIZON, Moment, Record, sort_drops};
 use crate::scenario::{Answer, Request, Scenario, Step};
 use crate::simulation::{Io, Simulation};
+use crate::wakes::{MOST_POLLS, Wakes};
 use crate::world::{Journal, World};
 
 const MOMENTS: usize = 120;
-/// A `run` that is polled this often in one moment is spinning.
-const MOST_POLLS: u32 = 1000;
 
-pub type Run<'a> = Pin<Box<dyn Future<Output = Status> + 'a>>;
+pub type Run<'a> = Pin<Box<dyn Future<Output = Answer> + 'a>>;
 
 pub trait AsyncTree {
+    /// Calls `abort` if that is the request, and otherwise `run`.
     fn begin<'a>(
         &'a mut self,
+        request: Request,
         world: &'a mut World,
         io: &'a mut Io,
         clock: Simulation,
         period: Duration,
         tracer: Tracer<'a>,
     ) -> Run<'a>;
+    /// The traced trees are the [framed](crate::tree::is_framed) ones.
     fn is_traced(&self) -> bool;
-    fn call(&mut self, request: Request, world: &mut World, dt: Duration) -> Answer;
+    fn pass(&mut self, dt: Duration);
 }
 
-/// Implements [`AsyncTree`] by `run` or by `run_traced`. Each is slow to compile.
+/// Implements [`AsyncTree`] with or without tracing. Each is slow to compile.
 #[macro_export]
 macro_rules! impl_async {
     ($tree:ty, plain) => {
-        impl_async!($tree, false, run, tracer,);
+        impl_async!($tree, false, run, abort, tracer,);
     };
     ($tree:ty, traced) => {
-        impl_async!($tree, true, run_traced, tracer, &mut tracer);
+        impl_async!($tree, true, run_traced, abort_traced, tracer, &mut tracer);
     };
-    ($tree:ty, $is_traced:literal, $run:ident, $tracer:ident, $($last:expr)?) => {
+    ($tree:ty, $is_traced:literal, $run:ident, $abort:ident, $tracer:ident, $($last:expr)?) => {
         impl AsyncTree for $tree {
             fn begin<'a>(
                 &'a mut self,
+                request: Request,
                 world: &'a mut World,
                 io: &'a mut Io,
                 clock: Simulation,
                 period: Duration,
                 mut $tracer: Tracer<'a>,
             ) -> Run<'a> {
-                Box::pin(async move { self.$run(world, io, clock, period, $($last)?).await })
+                Box::pin(async move {
+                    if request == Request::Abort {
+                        self.$abort(world, io, clock, period, $($last)?).await;
+                        return Answer::Aborted(Abort::Done);
+                    }
+                    Answer::Ticked(self.$run(world, io, clock, period, $($last)?).await)
+                })
             }
 
             fn is_traced(&self) -> bool {
                 $is_traced
             }
 
-            fn call(&mut self, request: Request, world: &mut World, dt: Duration) -> Answer {
-                if request == Request::Abort {
-                    return Answer::Aborted(self.abort(world, dt));
-                }
+            fn pass(&mut self, dt: Duration) {
                 self.elapse(dt);
-                Answer::Elapsed
             }
         }
     };
-}
-
-#[derive(Default)]
-struct WakeCounter(AtomicU32);
-
-impl Wake for WakeCounter {
-    fn wake(self: Arc<Self>) {
-        self.0.fetch_add(1, Relaxed);
-    }
 }
 
 struct Executor {
@@ -92,9 +85,8 @@ struct Executor {
     records: Vec<(Moment, Record)>,
 }
 
-/// Gives the world as it was at the start, and all that the tree then did.
-pub fn execute(tree: &mut dyn AsyncTree, scenario: Scenario) -> (World, Vec<(Moment, Record)>) {
-    let Scenario { mut world, steps } = scenario;
+/// Readies a scenario's world for an async tree. Gives a period that suits its timers, and dice.
+pub fn prepare(Scenario { world, steps }: &mut Scenario) -> (Duration, Rng) {
     let mut rng = Rng::with_seed(world.roll(u32::MAX).into());
     let fitting = Duration::from_nanos(1)..Duration::from_secs(60);
     let mut dts = steps
@@ -107,12 +99,23 @@ pub fn execute(tree: &mut dyn AsyncTree, scenario: Scenario) -> (World, Vec<(Mom
     world.lends_quietly = true;
     // Nothing else changes the inputs while `run` has the world.
     world.temper.meddling = rng.u8(10..70);
+    (period, rng)
+}
+
+/// Gives the world as it was at the start, and all that the tree then did.
+pub fn execute(tree: &mut dyn AsyncTree, mut scenario: Scenario) -> (World, Vec<(Moment, Record)>) {
+    let (period, mut rng) = prepare(&mut scenario);
+    let Scenario { mut world, steps } = scenario;
     let start = world.clone();
 
     let journal = Journal::default();
     world.journal = Some(journal.clone());
     let mut executor = Executor {
-        simulation: Simulation::new(unit * rng.u32(..3), world.plans.clone(), journal.clone()),
+        simulation: Simulation::new(
+            world.plans.unit * rng.u32(..3),
+            world.plans.clone(),
+            journal.clone(),
+        ),
         dropping: rng.u8(..3) * 7,
         lateness: rng.u8(..2) * 25,
         rng,
@@ -121,22 +124,26 @@ pub fn execute(tree: &mut dyn AsyncTree, scenario: Scenario) -> (World, Vec<(Mom
         records: Vec::new(),
     };
     let mut steps = steps.into_iter().cycle().map(|step| Step {
+        request: Request::Elapse,
         dt: step.dt.min(Duration::from_secs(3600)),
         ..step
     });
+    let mut aborting = 0;
     while executor.records.len() < MOMENTS {
-        executor.run(tree, &mut world);
+        let request = if executor.percent(aborting) {
+            Request::Abort
+        } else {
+            Request::Tick
+        };
+        executor.run(request, tree, &mut world);
         assert!(
             !executor.simulation.has_live_futures(),
             "a future outlived `run`"
         );
-        let request = if executor.percent(30) {
-            Request::Abort
-        } else {
-            Request::Elapse
-        };
+        let has_finished = (executor.records.last()).is_some_and(|it| it.1.answer.is_some());
+        aborting = if has_finished { 5 } else { 40 };
         for step in steps.by_ref().take(executor.rng.u8(..4).into()) {
-            executor.call(tree, &mut world, Step { request, ..step });
+            executor.elapse(tree, &mut world, step);
         }
         executor.pass_time();
     }
@@ -148,25 +155,25 @@ impl Executor {
         self.rng.u8(..100) < chance
     }
 
-    fn call(&mut self, tree: &mut dyn AsyncTree, world: &mut World, step: Step) {
+    fn elapse(&mut self, tree: &mut dyn AsyncTree, world: &mut World, step: Step) {
         step.prepare(world);
-        let answer = Some(tree.call(step.request, world, step.dt));
+        tree.pass(step.dt);
         let record = Record {
-            answer,
+            answer: Some(Answer::Elapsed),
             events: self.journal.take(),
             ..Record::default()
         };
         self.records.push((Moment::Between(step), record));
     }
 
-    /// Lasts until `run` has finished or been dropped.
-    fn run(&mut self, tree: &mut dyn AsyncTree, world: &mut World) {
+    /// Lasts until `run` or `abort` has finished or been dropped.
+    fn run(&mut self, request: Request, tree: &mut dyn AsyncTree, world: &mut World) {
         let (trace, is_traced) = (RefCell::new(Vec::new()), tree.is_traced());
-        let mut tracer = |event| trace.borrow_mut().push(Note::new(event));
+        let mut tracer = |event| trace.borrow_mut().extend(Note::new(event).unframed());
         let (clock, period) = (self.simulation.clone(), self.period);
         let mut io = Io::new(clock.clone());
-        let mut run = Some(tree.begin(world, &mut io, clock, period, &mut tracer));
-        let counter = Arc::new(WakeCounter(1.into()));
+        let mut run = Some(tree.begin(request, world, &mut io, clock, period, &mut tracer));
+        let wakes = Wakes::new();
         while let Some(future) = &mut run {
             let is_dropped = self.percent(self.dropping) || self.records.len() >= MOMENTS;
             let most = if is_dropped {
@@ -174,7 +181,7 @@ impl Executor {
             } else {
                 MOST_POLLS
             };
-            let mut record = poll_while_woken(future, &counter, most);
+            let mut record = wakes.poll(future, most);
             record.events = self.journal.take();
             record.trace = is_traced.then(|| trace.take());
             if is_dropped || record.answer.is_some() {
@@ -187,6 +194,7 @@ impl Executor {
             let now = self.simulation.time();
             self.records.push((
                 Moment::Run {
+                    request,
                     now,
                     period,
                     is_dropped,
@@ -196,7 +204,7 @@ impl Executor {
             self.pass_time();
             // A wake-up for no reason must do no harm.
             if self.percent(5) {
-                counter.0.fetch_add(1, Relaxed);
+                wakes.add();
             }
         }
     }
@@ -215,16 +223,4 @@ impl Executor {
         };
         self.simulation.advance_to(time);
     }
-}
-
-fn poll_while_woken(run: &mut Run<'_>, counter: &Arc<WakeCounter>, most: u32) -> Record {
-    let waker = Waker::from(counter.clone());
-    let mut record = Record::default();
-    while record.answer.is_none() && record.polls < most && counter.0.swap(0, Relaxed) > 0 {
-        record.polls += 1;
-        if let Poll::Ready(status) = run.as_mut().poll(&mut Context::from_waker(&waker)) {
-            record.answer = Some(Answer::Ticked(status));
-        }
-    }
-    record
 }

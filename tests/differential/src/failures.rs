@@ -19,7 +19,7 @@ pub struct Subject<T: ?Sized = dyn Compiled> {
 /// Panics with the `source` of the smallest tree that fails in any scenario.
 pub fn check_all<T: ?Sized>(
     subjects: impl Iterator<Item = Subject<T>>,
-    source: fn(&Node) -> String,
+    source: fn(&Subject<T>) -> String,
     check: impl Fn(&Subject<T>, Scenario) -> Verdict,
 ) {
     let runs = std::env::var("BT_RUNS").map_or(12, |text| {
@@ -46,7 +46,7 @@ pub fn check_all<T: ?Sized>(
         panic!(
             "the trees of seeds {seeds:?} fail. The smallest is BT_SEED={}:\n{}{problem}",
             subject.seed,
-            source(&subject.root),
+            source(subject),
         );
     }
 }

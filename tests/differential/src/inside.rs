@@ -4,6 +4,8 @@
 use bt_core::inspect::{Event, Node};
 use bt_core::prelude::*;
 
+use crate::tree::FRAME;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Inside {
     pub trace: Vec<Note>,
@@ -63,6 +65,27 @@ impl Note {
             Event::Unpause { node, .. } => Self::Unpause(number(node)),
             _ => panic!("the reference does not know `{event}`"),
         }
+    }
+
+    /// As it would be without the [`FRAME`] around the tree. `None` if it is about that.
+    pub fn unframed(self) -> Option<Self> {
+        let inner = |node: usize| node.checked_sub(FRAME.len());
+        Some(match self {
+            Self::Tick(_) | Self::Abort(_) | Self::Elapse(_) => self,
+            Self::Enter(node) => Self::Enter(inner(node)?),
+            Self::Exit(node, outcome) => Self::Exit(inner(node)?, outcome),
+            Self::Refuse { node, gate } => Self::Refuse {
+                node: inner(node)?,
+                gate: inner(gate)?,
+            },
+            Self::Interrupt { node, cause } => Self::Interrupt {
+                node: inner(node)?,
+                cause: inner(cause)?,
+            },
+            Self::Pending(node) => Self::Pending(inner(node)?),
+            Self::Pause(node) => Self::Pause(inner(node)?),
+            Self::Unpause(node) => Self::Unpause(inner(node)?),
+        })
     }
 }
 

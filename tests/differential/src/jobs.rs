@@ -17,7 +17,7 @@ pub struct Plans {
     made: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Plan {
     pub serial: u32,
     pub ends_at: Duration,

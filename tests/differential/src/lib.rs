@@ -34,12 +34,33 @@
 //!
 //! The target `random_async` has trees of its own, in which [most leaves](tree::generate_async) are
 //! `Await`s. An [executor] runs each in [simulated time](simulation), and polls only after a wake-up.
-//! Sometimes it is late, wakes the tree for no reason, or drops `run` and goes on with `elapse`,
-//! `abort` or another `run`.
+//! Sometimes it is late, or wakes the tree for no reason. Sometimes it drops `run`, and goes on with
+//! `elapse` and then `abort` or another `run`, which it may drop in turn.
 //!
 //! At each [moment], these must be as the reference says: the hooks, each future's creation, end and
 //! drop, the status, the trace, and the deadline that `run` sleeps until. There must be a poll for
-//! each tick, and at most two more. No future may outlive `run`.
+//! each tick, at least two in a `run`, and at most two more than there are ticks. No future may outlive
+//! `run`, and some leaves must be spared.
+//!
+//! Two more tests need no reference. They share those trees, one in three of which is traced and
+//! written inside a [frame](tree::FRAME): a gate and a `TimeLimit` that otherwise do nothing.
+//!
+//! **Cleaning up.** Each framed tree is [aborted](disturbance) at each of the first 24 instants of an
+//! undisturbed run, and a millisecond either side: by the gate, by the `TimeLimit`, and by dropping `run`
+//! and calling `abort`. Each `Finally` must clean up once if its `after` says so, and otherwise not. Each
+//! `Await` with a `cancel` that started and has no result must be cancelled once. A `cancel` that was
+//! lost starts again, and only an `AbortLimit` may cut one short. No live future may go unpolled.
+//!
+//! **Twins.** Every other framed tree is also compiled as a plain tree, with a [task](errand) for each
+//! `Await`. Both are aborted by the gate and by the `TimeLimit` as above, and must have the same hooks,
+//! entries and exits of those leaves, and statuses, tick for tick. The comparison is exact because:
+//!
+//! | By the contract | So |
+//! |---|---|
+//! | `run` chooses when to tick. | The twin gets the ticks and `elapse`s of its trace. |
+//! | A future starts after its tick, so an `Await` returns `Running` at least once. | A task takes the time and the output of the future that followed the same tick. It never ends in that tick, and needs no `cancel` if it is aborted in the tick of its entry. |
+//! | A future goes on below a `Pause`. | A task goes by the clock, not by its `dt`s. |
+//! | `then` runs before the tick, and tests are made around it. | In these trees `then` only maps the output, and there is no `Take`. |
 //!
 //! # Explanations
 //!
@@ -62,7 +83,7 @@
 //! | `BT_ASYNC_TREES` | 12 | How many async trees. |
 //! | `BT_EDITED_TREES` | 6 | How many trees are edited, and given a save from before. |
 //! | `BT_EXPLAINED_TREES` | 4 | How many trees the page must explain. `.ci/run debugger` asks for more. |
-//! | `BT_EVERY` | 4 | One tree in this many is traced, and one saved. Both are slow to compile. |
+//! | `BT_EVERY` | 4 | One plain tree in this many is traced, and one saved. Both are slow to compile. |
 //! | `BT_RUNS` | 12 | Scenarios for each tree, of 50 steps or 120 moments each. |
 //!
 //! The defaults are few, since trees are slow to compile. `.ci/run random-trees` runs enough of them
@@ -79,6 +100,9 @@
 )]
 
 pub mod compiled;
+pub mod curfew;
+pub mod disturbance;
+pub mod errand;
 pub mod executor;
 pub mod failures;
 pub mod inside;
@@ -94,4 +118,5 @@ pub mod scenario;
 pub mod shared;
 pub mod simulation;
 pub mod tree;
+pub mod wakes;
 pub mod world;

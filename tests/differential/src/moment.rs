@@ -4,7 +4,7 @@
 use bt_core::prelude::*;
 
 use crate::inside::Note;
-use crate::scenario::{Answer, Step};
+use crate::scenario::{Answer, Request, Step};
 use crate::tree::YEAR;
 use crate::world::{Call, Event};
 
@@ -13,14 +13,16 @@ pub const HORIZON: Duration = YEAR.saturating_mul(300);
 
 #[derive(Clone, Copy, Debug)]
 pub enum Moment {
-    /// Of a `run`, which begins now unless it is under way.
+    /// Of a `run` or an `abort`, which begins now unless it is under way.
     Run {
+        /// What it does to the root.
+        request: Request,
         now: Duration,
         period: Duration,
         /// Whether it is dropped at one of its awaits in this moment.
         is_dropped: bool,
     },
-    /// An `abort` or `elapse` between runs.
+    /// An `elapse` between runs.
     Between(Step),
 }
 

@@ -3,6 +3,7 @@
 use std::fmt::{self, Debug, Display, Formatter};
 
 use crate::compiled::Observation;
+use crate::disturbance::Entry;
 use crate::judge::common_start;
 use crate::moment::Record;
 use crate::scenario::Step;
@@ -73,6 +74,19 @@ impl Display for History {
 impl Display for Event {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{}.{:?}", self.node, self.call)
+    }
+}
+
+impl Display for Entry {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Time(now) => write!(f, "\n  at {now:?}:"),
+            Self::Note(note) => write!(f, "{note:?}"),
+            Self::Event(event) => write!(f, "{event}"),
+            Self::Lost(event) => write!(f, "lost {event}"),
+            Self::Answer(answer) => write!(f, "=> {answer:?}"),
+            Self::Unpolled => f.write_str("unpolled"),
+        }
     }
 }
 

@@ -56,6 +56,12 @@ impl Simulation {
         !self.0.borrow().timers.is_empty()
     }
 
+    /// Whether a future has had no poll since it was made or woken.
+    pub fn has_unpolled_futures(&self) -> bool {
+        let state = self.0.borrow();
+        (state.timers.iter()).any(|(&key, timer)| key != ALARM && timer.1.is_none())
+    }
+
     pub fn advance_to(&self, now: Duration) {
         let mut state = self.0.borrow_mut();
         state.now = now;
@@ -129,17 +135,24 @@ impl Io {
         }
     }
 
-    /// Not an `async fn`, so that its creation shows apart from its first poll.
     pub fn job(&self, node: u32, dt: Duration, argument: u32) -> Job<'_> {
+        self.start(node, dt, |plan| Call::Create(plan, argument))
+    }
+
+    pub fn cancel(&self, node: u32, dt: Duration, argument: u32) -> Job<'_> {
+        self.start(node, dt, |plan| Call::Cancel(plan, argument))
+    }
+
+    /// Not an `async fn`, so that its creation shows apart from its first poll.
+    fn start(&self, node: u32, dt: Duration, call: impl FnOnce(Plan) -> Call) -> Job<'_> {
         let simulation = &self.simulation;
         let now = simulation.time();
         let plan = simulation.0.borrow_mut().plans.draw(now);
-        let serial = plan.serial;
-        simulation.log(node, Call::Create { serial, argument }, Some(dt));
+        simulation.log(node, call(plan), Some(dt));
         Job {
             node,
             plan,
-            timer: simulation.timer(serial, plan.ends_at),
+            timer: simulation.timer(plan.serial, plan.ends_at),
         }
     }
 

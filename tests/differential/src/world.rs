@@ -5,7 +5,8 @@ use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 use bt_core::prelude::*;
 use fastrand::Rng;
 
-use crate::jobs::Plans;
+use crate::errand::Agenda;
+use crate::jobs::{Plan, Plans, blend};
 use crate::probe::Probe;
 use crate::shared::Shared;
 use crate::tree::{INPUTS, VALUES};
@@ -64,13 +65,15 @@ pub enum Call {
     ChildTicked(usize, Status),
     ChildAborted(usize, Abort),
     ChildIsRunning(usize, bool),
-    /// A future's expression, and the value that it saw. The next two have its serial number.
-    Create {
-        serial: u32,
-        argument: u32,
-    },
+    /// A future's expression, and the value that it saw.
+    Create(Plan, u32),
+    /// The same, of a `cancel`.
+    Cancel(Plan, u32),
+    /// With the future's serial number, as is the next.
     End(u32),
     Drop(u32),
+    /// What a `then` gave.
+    Then(Status),
     /// A subtree's `io`, and the value that it saw.
     Lease(u32),
     Release,
@@ -117,6 +120,11 @@ pub struct World {
     pub clock: Option<Clock>,
     /// Fixed answers for the tasks with these ids. The last one repeats.
     pub scripts: BTreeMap<u32, Vec<Status>>,
+    /// How long after the first tick the gate of a [frame](crate::tree::FRAME) closes.
+    pub curfew: Duration,
+    /// The duration of its `TimeLimit`.
+    pub time_limit: Duration,
+    pub agenda: Agenda,
     seed: u64,
     answers: Rng,
     /// Separate from `answers`, because the reference draws nothing from it.
@@ -138,6 +146,9 @@ impl World {
             lends_quietly: false,
             clock: None,
             scripts: BTreeMap::new(),
+            curfew: Duration::MAX,
+            time_limit: Duration::MAX,
+            agenda: Agenda::default(),
             seed,
             dice: answers.fork(),
             answers,
@@ -167,6 +178,13 @@ impl World {
         *variable
     }
 
+    /// Logs and gives the status of a `then`.
+    pub fn conclude(&mut self, node: u32, output: Status, value: u32) -> Status {
+        let status = blend(output, value);
+        self.append(Event::of_io(node, Call::Then(status), None));
+        status
+    }
+
     /// The context for a subtree.
     pub fn lend(&mut self, node: u32, dt: Duration) -> &mut Self {
         if self.lends_quietly {
@@ -181,11 +199,16 @@ impl World {
         self
     }
 
-    pub(crate) fn record(&mut self, event: Event) {
+    /// Logs an event that changes no input.
+    pub(crate) fn append(&mut self, event: Event) {
         if let Some(journal) = &self.journal {
             journal.borrow_mut().push(event.clone());
         }
         self.events.push(event);
+    }
+
+    pub(crate) fn record(&mut self, event: Event) {
+        self.append(event);
         if self.percent(self.temper.meddling) {
             let index = self.roll(u32::MAX) as usize % INPUTS;
             let value = self.roll(VALUES);

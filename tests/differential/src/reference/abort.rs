@@ -41,6 +41,7 @@ impl Tick<'_> {
                 Status::Running => Abort::Pending,
                 _ => Abort::Done,
             },
+            Kind::FinallyBranch(after) => self.abort_finally(node, *after, world),
             Kind::AbortLimit(span) => self.abort_within(node, *span, world),
             Kind::Pause(_) => {
                 self.end_pause_for_abort(node, world);
@@ -94,11 +95,14 @@ impl Tick<'_> {
         Abort::Done
     }
 
-    /// Ends a run, and those below it, with no call but `exit`.
-    fn cut_off(&mut self, node: Index, world: &mut World) {
+    /// Ends a run, and those below it, with no call but `exit` and the clean-ups that are owed.
+    pub(super) fn cut_off(&mut self, node: Index, world: &mut World) {
         if self.is_running(node) {
             self.record_cut_off(node);
             self.evaluate_on(node, world);
+            if let Kind::FinallyBranch(after) = self.shape.kind(node) {
+                self.cut_off_body(node, *after, world);
+            }
             for &child in self.shape.children(node) {
                 self.cut_off(child, world);
             }
@@ -106,15 +110,15 @@ impl Tick<'_> {
         }
     }
 
-    /// Whether this branch has a pending task or `Uninterruptible` that has not yet had its call in
-    /// this tick.
+    /// Whether this branch has a pending task, `Uninterruptible` or clean-up that has not yet had its
+    /// call in this tick.
     fn awaits_call(&self, node: Index) -> bool {
         let below = || (self.shape.children(node).iter()).any(|&child| self.awaits_call(child));
-        match self.shape.kind(node) {
-            Kind::Task(..) | Kind::Await(_) | Kind::Uninterruptible => {
-                !self.has_had_call(node) && (self.is_being_aborted(node) || below())
-            }
-            _ => below(),
+        let is_task = matches!(self.shape.kind(node), Kind::Task(..) | Kind::Await(_));
+        if is_task || self.holds_off_aborts(node) {
+            !self.has_had_call(node) && (self.is_being_aborted(node) || below())
+        } else {
+            below()
         }
     }
 

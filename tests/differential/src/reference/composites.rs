@@ -19,7 +19,9 @@ impl Tick<'_> {
             Kind::ReactiveSequence | Kind::Interrupter => self.reactive(node, Success, world),
             Kind::ReactiveSelector => self.reactive(node, Failure, world),
             Kind::RandomSequence => self.try_untried(node, Success, world),
-            Kind::PrioritySelector { .. } if !first && self.is_outranked(node, world) => {
+            Kind::PrioritySelector { .. }
+                if !first && !self.spares(node) && self.is_outranked(node, world) =>
+            {
                 self.abort_children(node, node, Then::Repick, world)
             }
             Kind::PrioritySelector { .. }
@@ -32,7 +34,10 @@ impl Tick<'_> {
             } => self.parallel(node, [*succeed, *fail], *wait_all, world),
             Kind::Match { .. } if first => self.enter_matching_arm(node, world),
             Kind::Match { reactive, .. } => {
-                if *reactive && self.matching_arm(node, world) != self.run(node).position {
+                if *reactive
+                    && !self.spares(node)
+                    && self.matching_arm(node, world) != self.run(node).position
+                {
                     return self.abort_children(node, node, Then::Rematch, world);
                 }
                 self.tick_current(node, world)
@@ -63,7 +68,8 @@ impl Tick<'_> {
     /// Goes from the first child for as long as they return `next`.
     fn reactive(&mut self, node: Index, next: Status, world: &mut World) -> Status {
         let children = self.shape.children(node);
-        for (position, &child) in children.iter().enumerate() {
+        let start = children.iter().position(|&child| self.spares(child));
+        for (position, &child) in children.iter().enumerate().skip(start.unwrap_or(0)) {
             let status = self.tick(child, world);
             if status != next {
                 return self.begin_abort(
@@ -233,7 +239,9 @@ impl Tick<'_> {
                 Running => return Running,
             }
         }
-        self.tick(body, world);
+        if self.tick(body, world) != Running {
+            self.end_round(node);
+        }
         Running
     }
 

@@ -1,20 +1,29 @@
-//! The `run` of an async tree: when it ticks, and with what `dt`.
+//! The `run` and `abort` of an async tree: when they tick, and with what `dt`.
 
 use bt_core::prelude::*;
 
-use super::{Choices, Reference, Tick};
+use super::{Choices, ROOT, Reference, Tick};
 use crate::moment::{HORIZON, Moment, Record, sort_drops};
 use crate::scenario::{Answer, Request};
+use crate::wakes::MOST_POLLS;
 use crate::world::World;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Driver {
-    last_tick: Duration,
     last_dt: Duration,
     /// When the next tick is due. A random timer is known only to within bounds.
     due: [Duration; 2],
     /// Whether `idle_for` was zero.
     is_busy: bool,
+}
+
+/// The fields of a [`Moment::Run`].
+#[derive(Clone, Copy)]
+struct Instant {
+    request: Request,
+    now: Duration,
+    period: Duration,
+    is_dropped: bool,
 }
 
 impl Reference<'_> {
@@ -33,16 +42,27 @@ impl Reference<'_> {
         match moment {
             Moment::Between(step) => {
                 step.prepare(world);
+                self.state.told_until = self.state.told_until.map(|time| time + step.dt);
                 record.answer = Some(self.call(step.request, world, step.dt, choices));
             }
             Moment::Run {
+                request,
                 now,
                 period,
                 is_dropped,
             } => {
-                let ticks = self.work(now, period, is_dropped, &mut record, world, choices);
+                let is_new = self.state.driver.is_none();
+                let instant = Instant {
+                    request,
+                    now,
+                    period,
+                    is_dropped,
+                };
+                let ticks = self.work(instant, &mut record, world, choices);
                 // Each tick has a poll of its own, and only a wake-up explains another.
-                record.polls = seen.polls.clamp(ticks, ticks + 2);
+                let yields = is_new && record.answer.is_some();
+                let least = ticks.max(if yields { 2 } else { 0 });
+                record.polls = seen.polls.clamp(least, ticks + 2);
                 if is_dropped || record.answer.is_some() {
                     self.end_run(&mut record, world, choices);
                 } else {
@@ -61,78 +81,87 @@ impl Reference<'_> {
     /// Ticks and polls until there is nothing to do, and gives the number of ticks.
     fn work(
         &mut self,
-        now: Duration,
-        period: Duration,
-        is_dropped: bool,
+        instant: Instant,
         record: &mut Record,
         world: &mut World,
         choices: &mut Choices,
     ) -> u32 {
+        let Instant {
+            now, is_dropped, ..
+        } = instant;
+        let stops =
+            |choices: &mut Choices, world: &World| is_dropped && choices.choose(2, world) == 0;
         let mut ticks = 0;
-        loop {
-            if is_dropped && choices.choose(2, world) == 0 {
-                return ticks;
-            }
+        while ticks < MOST_POLLS && !stops(choices, world) {
             if let Some(driver) = self.state.driver {
-                let has_ended = self
-                    .between_ticks(driver.last_dt, choices)
-                    .poll_futures(now, world);
-                if !has_ended && now < driver.due[0] || is_dropped && choices.choose(2, world) == 0
-                {
-                    return ticks;
+                let mut tick = self.between_ticks(driver.last_dt, choices);
+                let has_ended = tick.poll_futures(now, world);
+                self.spared += u32::from(tick.spares(ROOT));
+                if !has_ended && now < driver.due[0] || stops(choices, world) {
+                    break;
                 }
-            } else {
-                self.state.driver = Some(Driver {
-                    last_tick: now,
-                    due: [now; 2],
-                    ..Driver::default()
-                });
             }
             ticks += 1;
-            let answer = self.tick_at(now, period, record, world, choices);
-            if answer != Answer::Ticked(Status::Running) {
-                record.answer = Some(answer);
-                return ticks;
+            let answer = self.tick_at(instant, record, world, choices);
+            if !matches!(
+                answer,
+                Answer::Ticked(Status::Running) | Answer::Aborted(Abort::Pending)
+            ) {
+                // It may yield before it gives its answer.
+                record.answer = Some(answer).filter(|_| !stops(choices, world));
+                break;
             }
-            self.plan_next_tick(now, period, world, choices);
+            self.plan_next_tick(instant, world, choices);
         }
+        ticks
     }
 
     fn tick_at(
         &mut self,
-        now: Duration,
-        period: Duration,
+        Instant {
+            request,
+            now,
+            period,
+            ..
+        }: Instant,
         record: &mut Record,
         world: &mut World,
         choices: &mut Choices,
     ) -> Answer {
-        let driver = self.driver();
-        let passed = now.saturating_sub(std::mem::replace(&mut driver.last_tick, now));
-        let dt = if driver.is_busy {
-            passed
-        } else {
-            passed.min(period)
+        let passed = now.saturating_sub(self.state.told_until.replace(now).unwrap_or(now));
+        let dt = match self.state.driver {
+            None => Duration::ZERO,
+            Some(driver) if driver.is_busy => passed,
+            Some(_) => passed.min(period),
         };
-        driver.last_dt = dt;
+        let first = Driver {
+            due: [now; 2],
+            ..Driver::default()
+        };
+        self.state.driver.get_or_insert(first).last_dt = dt;
         let trace = record.trace.get_or_insert_default();
         if passed > dt {
             self.call(Request::Elapse, world, passed.saturating_sub(dt), choices);
             trace.append(&mut self.trace);
         }
-        let answer = self.call(Request::Tick, world, dt, choices);
+        let answer = self.call(request, world, dt, choices);
         trace.append(&mut self.trace);
         answer
     }
 
     fn plan_next_tick(
         &mut self,
-        now: Duration,
-        period: Duration,
+        Instant { now, period, .. }: Instant,
         world: &mut World,
         choices: &mut Choices,
     ) {
-        let Answer::Idle { least, most } =
-            self.call(Request::IdleFor, world, Duration::ZERO, choices)
+        let mut goes_on_at_once = false;
+        for run in self.state.nodes.iter_mut().filter_map(|it| it.run.as_mut()) {
+            goes_on_at_once |= std::mem::take(&mut run.goes_on_at_once);
+            run.is_spared = false;
+        }
+        let (Answer::Idle { least, most }, is_polled) =
+            self.between_ticks(Duration::ZERO, choices).idle_for(world)
         else {
             unreachable!("that is what was asked")
         };
@@ -140,11 +169,20 @@ impl Reference<'_> {
         let driver = self.driver();
         driver.is_busy = is_busy;
         let [due, _] = driver.due;
-        driver.due = if is_busy {
-            let is_on_time = due <= now && now < due.saturating_add(period);
-            [if is_on_time { due } else { now } + period; 2]
+        let is_on_time = due <= now && now < due.saturating_add(period);
+        let next_period = if is_on_time { due } else { now } + period;
+        driver.due = if goes_on_at_once {
+            [now; 2]
+        } else if is_busy {
+            [next_period; 2]
         } else {
-            [least.max(Duration::from_nanos(1)), most].map(|idle| now.saturating_add(idle))
+            let latest = if is_polled {
+                next_period
+            } else {
+                Duration::MAX
+            };
+            [least.max(Duration::from_nanos(1)), most]
+                .map(|idle| now.saturating_add(idle).min(latest))
         };
     }
 

@@ -2,8 +2,8 @@
 
 use bt_core::prelude::*;
 
-use super::{Index, Tick};
-use crate::jobs::{Plan, Polled, blend};
+use super::{Index, ROOT, Tick};
+use crate::jobs::{Plan, Polled};
 use crate::tree::{Await, Effect, Kind, Loan, Value};
 use crate::world::{Call, Event, World};
 
@@ -32,29 +32,29 @@ impl Stage {
 
 impl Tick<'_> {
     pub(super) fn tick_await(&mut self, node: Index) -> Status {
-        let mut status = Status::Running;
-        if let Stage::Ended(ended) = self.run(node).stage {
-            (status, self.run(node).stage) = (ended, Stage::Fresh);
+        match self.run(node).stage {
+            Stage::Ended(status) => {
+                self.run(node).stage = Stage::Fresh;
+                status
+            }
+            // It had lost its future.
+            Stage::Cancelled => Status::Failure,
+            _ => Status::Running,
         }
-        // An `abort` between runs has reached it through an `Uninterruptible`, and cannot wait for it.
-        if status == Status::Running && self.state.driver.is_none() {
-            return Status::Failure;
-        }
-        status
     }
 
     pub(super) fn abort_await(&mut self, node: Index, leaf: Await) -> Abort {
         self.called.push(node);
-        let stage = self.run(node).stage;
-        match stage {
-            _ if self.state.driver.is_none() => Abort::Done,
-            Stage::Awaiting(future) if leaf.cancel.is_some() => {
-                self.run(node).stage = Stage::Doomed(future);
-                Abort::Pending
-            }
-            Stage::Doomed(_) | Stage::Cancelling(_) => Abort::Pending,
-            _ => Abort::Done,
-        }
+        let run = self.run(node);
+        let future = match run.stage {
+            Stage::Doomed(_) | Stage::Cancelling(_) => return Abort::Pending,
+            _ if leaf.cancel.is_none() || !run.has_awaited => return Abort::Done,
+            Stage::Awaiting(future) => future,
+            Stage::Fresh | Stage::Ended(Status::Running) => None,
+            _ => return Abort::Done,
+        };
+        run.stage = Stage::Doomed(future);
+        Abort::Pending
     }
 
     /// Drops the node's future or lease, if it has one.
@@ -75,7 +75,7 @@ impl Tick<'_> {
             .extend(call.map(|call| Event::of_io(id, call, None)));
     }
 
-    /// Starts and polls all futures, and gives whether any has ended.
+    /// Starts and polls the futures, and gives whether any has ended.
     pub(super) fn poll_futures(&mut self, now: Duration, world: &mut World) -> bool {
         let mut any = false;
         for node in 0..self.shape.len() {
@@ -100,27 +100,46 @@ impl Tick<'_> {
     }
 
     fn start_future(&mut self, node: Index, leaf: Await, now: Duration, world: &mut World) {
-        self.run(node).stage = match (self.run(node).stage, leaf.cancel) {
-            (Stage::Fresh, _) => {
-                Stage::Awaiting(Some(self.create(node, leaf.argument, now, world)))
-            }
-            (Stage::Doomed(_), Some(argument)) => {
+        let shape = self.shape;
+        let is_in_clean_up = (shape.ancestors(node).chain([node])).any(|it| shape.is_clean_up(it));
+        let stage = match self.run(node).stage {
+            Stage::Awaiting(None) if is_in_clean_up => Stage::Fresh,
+            stage => stage,
+        };
+        self.run(node).stage = match (stage, leaf.cancel) {
+            (Stage::Fresh, _) => Stage::Awaiting(Some(self.create(
+                node,
+                Call::Create,
+                leaf.argument,
+                now,
+                world,
+            ))),
+            (
+                Stage::Doomed(_) | Stage::Awaiting(None) | Stage::Cancelling(None),
+                Some(argument),
+            ) => {
                 self.let_go(node, world);
-                Stage::Cancelling(Some(self.create(node, argument, now, world)))
+                Stage::Cancelling(Some(self.create(node, Call::Cancel, argument, now, world)))
             }
-            (stage, _) => stage,
+            _ => stage,
         };
     }
 
-    fn create(&mut self, node: Index, argument: Value, now: Duration, world: &mut World) -> Plan {
+    fn create(
+        &mut self,
+        node: Index,
+        call: fn(Plan, u32) -> Call,
+        argument: Value,
+        now: Duration,
+        world: &mut World,
+    ) -> Plan {
+        let shape = self.shape;
+        for waiting in shape.ancestors(node).chain([node]) {
+            self.run(waiting).has_awaited = true;
+        }
         let plan = world.plans.draw(now);
-        let (serial, argument) = (plan.serial, self.value(node, argument, world));
-        self.log(
-            node,
-            Call::Create { serial, argument },
-            Some(self.dt),
-            world,
-        );
+        let call = call(plan, self.value(node, argument, world));
+        self.log(node, call, Some(self.dt), world);
         plan
     }
 
@@ -130,21 +149,21 @@ impl Tick<'_> {
             return false;
         };
         if let Some(plan) = future {
-            let is_held = self
-                .shape
-                .ancestors(node)
-                .any(|it| self.state.is_paused(it));
-            if is_held || now < plan.ends_at {
+            if now < plan.ends_at || self.spares(ROOT) {
                 return false;
             }
             self.log(node, Call::End(plan.serial), None, world);
             self.let_go(node, world);
         }
         self.run(node).stage = match stage {
-            Stage::Awaiting(Some(plan)) => {
-                Stage::Ended(self.then(node, leaf.then, plan.output, world))
+            Stage::Awaiting(Some(plan)) if leaf.then.is_some() => {
+                let before = self.threat(node, world);
+                let status = self.then(node, leaf.then, plan.output, world);
+                self.run(node).is_spared =
+                    self.threat(node, world) > before && status != Status::Running;
+                Stage::Ended(status)
             }
-            Stage::Awaiting(None) => Stage::Ended(Status::Failure),
+            Stage::Awaiting(future) => Stage::Ended(future.map_or(Status::Failure, |it| it.output)),
             _ => Stage::Cancelled,
         };
         true
@@ -157,7 +176,9 @@ impl Tick<'_> {
         output: Status,
         world: &mut World,
     ) -> Status {
-        then.map_or(output, |then| blend(output, self.effect(node, then, world)))
+        let Some(then) = then else { return output };
+        let value = self.effect(node, then, world);
+        world.conclude(self.shape.node(node).id, output, value)
     }
 
     fn log(&self, node: Index, call: Call, dt: Option<Duration>, world: &mut World) {

@@ -69,6 +69,9 @@ impl<'a> Tick<'a> {
                 _ => self.begin(child, world),
             };
         }
+        if self.spares(node) {
+            return self.tick(child, world);
+        }
         if watch.own {
             self.watch_tick(node, world);
             if !self.is_open(node, world) {

@@ -13,12 +13,26 @@ use Status::{Failure, Success};
 
 const NOW: Deadline = Deadline::at(0);
 
-/// The soonest so far of the times at which a tick is needed.
-struct Alarm(Deadline);
+/// What has been found so far about the next tick.
+pub struct Alarm {
+    /// The soonest of the times at which it is needed.
+    at: Deadline,
+    /// Whether one of its tests may read the outside.
+    is_polled: bool,
+}
+
+impl Default for Alarm {
+    fn default() -> Self {
+        Self {
+            at: Deadline::at(NEVER),
+            is_polled: false,
+        }
+    }
+}
 
 impl Alarm {
     fn set(&mut self, deadline: Deadline) {
-        self.0 = self.0.or_sooner(deadline);
+        self.at = self.at.or_sooner(deadline);
     }
 
     fn ring_if(&mut self, condition: bool) {
@@ -29,25 +43,26 @@ impl Alarm {
 }
 
 impl Tick<'_> {
-    pub(super) fn idle_for(&mut self, world: &mut World) -> Answer {
-        let mut alarm = Alarm(Deadline::at(NEVER));
+    /// Also gives whether a test of the next tick may read the outside.
+    pub(super) fn idle_for(&mut self, world: &mut World) -> (Answer, bool) {
+        let mut alarm = Alarm::default();
         if self.is_running(ROOT) {
             self.rest(ROOT, &mut alarm, world);
         } else {
             alarm.set(NOW);
         }
-        let [least, most] = [alarm.0.earliest, alarm.0.latest].map(|instant| {
+        let [least, most] = [alarm.at.earliest, alarm.at.latest].map(|instant| {
             let nanos = u64::try_from(instant.saturating_sub(self.state.now));
             nanos.map_or(Duration::MAX, Duration::from_nanos)
         });
-        Answer::Idle { least, most }
+        (Answer::Idle { least, most }, alarm.is_polled)
     }
 
     /// For a node that is running.
     fn rest(&mut self, node: Index, alarm: &mut Alarm, world: &mut World) {
         let is_stopping = self.run(node).aborted || self.run(node).pending.is_some();
         let mut running = self.shape.children(node).to_vec();
-        let ticks_on = !is_stopping || matches!(self.shape.kind(node), Kind::Uninterruptible);
+        let ticks_on = !is_stopping || self.holds_off_aborts(node);
         running.retain(|&it| self.is_running(it) && (ticks_on || self.is_being_aborted(it)));
         match self.shape.kind(node) {
             Kind::Task(_, lent) => {
@@ -101,8 +116,13 @@ impl Tick<'_> {
             Kind::Match { reactive: true, .. } => {
                 alarm.ring_if(self.matching_arm(node, world) != self.run(node).position);
             }
-            Kind::PrioritySelector { .. } => alarm.ring_if(self.is_outranked(node, world)),
-            Kind::Pause(test) if !self.has_abort_below(node) => {
+            Kind::PrioritySelector {
+                scores, reactive, ..
+            } => {
+                alarm.is_polled |= *reactive && scores.floats && !self.shape.is_pure(node);
+                alarm.ring_if(self.is_outranked(node, world));
+            }
+            Kind::Pause(test) => {
                 let paused = self.state.is_paused(node);
                 alarm.ring_if(self.steady_test(node, *test, world) != Some(paused));
             }
@@ -175,13 +195,20 @@ impl Tick<'_> {
     }
 
     /// Whether a gate is open, unless it reads `dt`. Sets the alarm for when time may change that.
-    fn look_at(&mut self, node: Index, alarm: &mut Alarm, world: &mut World) -> Option<bool> {
+    pub(super) fn look_at(
+        &mut self,
+        node: Index,
+        alarm: &mut Alarm,
+        world: &mut World,
+    ) -> Option<bool> {
+        let holds_call = matches!(self.as_gate(node).0, Gate::IfLet { .. } | Gate::Take { .. });
+        alarm.is_polled |= holds_call && !self.shape.is_pure(node);
         if let Gate::Take { inbox, .. } = self.as_gate(node).0 {
             let is_open =
                 self.memory(node).held.is_some() || !world.shared.inboxes[*inbox].is_empty();
             alarm.ring_if(is_open);
             // `idle_for` may have stopped at another reason for zero, and left the value alone.
-            if is_open && self.choices.choose(2, world) == 0 {
+            if is_open && self.memory(node).held.is_none() && self.choices.choose(2, world) == 0 {
                 self.is_open(node, world);
             }
             return Some(is_open);
@@ -205,7 +232,12 @@ impl Tick<'_> {
     }
 
     /// The result of a run of this node, if that would only make tests.
-    fn dry_run(&mut self, node: Index, alarm: &mut Alarm, world: &mut World) -> Option<Status> {
+    pub(super) fn dry_run(
+        &mut self,
+        node: Index,
+        alarm: &mut Alarm,
+        world: &mut World,
+    ) -> Option<Status> {
         let either = |condition| if condition { Success } else { Failure };
         let shape = self.shape;
         let mut child = |tick: &mut Self| tick.dry_run(shape.child(node), alarm, world);

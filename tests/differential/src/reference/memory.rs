@@ -43,6 +43,7 @@ pub struct Watcher {
 }
 
 #[derive(Clone, Default, PartialEq)]
+#[expect(clippy::struct_excessive_bools, reason = "each is for other kinds")]
 pub struct Run {
     /// Whether an abort has reached this node.
     pub aborted: bool,
@@ -62,10 +63,16 @@ pub struct Run {
     pub position: usize,
     /// The children that have finished, by position.
     pub finished: Vec<(usize, Status)>,
-    /// What a parallel has decided.
+    /// What a parallel has decided, or the body of a `Finally` gave.
     pub verdict: Option<Status>,
     /// Of an `Await`, or of a subtree's lease.
     pub stage: Stage,
+    /// Whether a future has been started by this leaf, or in the present round of this loop.
+    pub has_awaited: bool,
+    /// Whether the last tick ended such a round.
+    pub goes_on_at_once: bool,
+    /// Whether the next tick goes past this leaf's watchers.
+    pub is_spared: bool,
     /// The future of a plain tree's `Await`.
     pub polled: Option<Polled>,
 }

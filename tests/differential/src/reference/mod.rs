@@ -8,6 +8,7 @@ mod choices;
 mod composites;
 mod driver;
 mod expressions;
+mod finally;
 mod futures;
 mod gates;
 mod idle;
@@ -18,6 +19,7 @@ mod run;
 mod scope;
 mod selector;
 mod shape;
+mod sparing;
 mod timer;
 mod wrappers;
 
@@ -47,6 +49,8 @@ pub struct Reference<'t> {
     /// Of the last call.
     trace: Vec<Note>,
     record: Record,
+    /// How many leaves have been spared, to show that the tests get there.
+    pub spared: u32,
 }
 
 #[derive(Clone, PartialEq)]
@@ -56,6 +60,8 @@ struct State {
     nodes: Vec<Memory>,
     /// While an async tree is in `run`.
     driver: Option<driver::Driver>,
+    /// The time on the clock up to which an async tree has been told of it, once it has run.
+    told_until: Option<Duration>,
 }
 
 /// One call of the tree, under way.
@@ -66,7 +72,7 @@ struct Tick<'a> {
     trace: &'a mut Vec<Note>,
     record: &'a mut Record,
     dt: Duration,
-    /// The tasks, services and `Uninterruptible`s that have had their call in this tick.
+    /// The tasks, services, `Uninterruptible`s and clean-ups that have had their call in this tick.
     called: Vec<Index>,
 }
 
@@ -81,8 +87,10 @@ impl<'t> Reference<'t> {
                 now: 0,
                 nodes,
                 driver: None,
+                told_until: None,
             },
             trace: Vec::new(),
+            spared: 0,
         }
     }
 
@@ -139,7 +147,7 @@ impl<'t> Reference<'t> {
                 Answer::Aborted(tick.aborting_for(cause, |tick| tick.abort(ROOT, world)))
             }
             Request::Elapse => Answer::Elapsed,
-            Request::IdleFor => tick.idle_for(world),
+            Request::IdleFor => tick.idle_for(world).0,
         }
     }
 

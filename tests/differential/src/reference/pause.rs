@@ -11,7 +11,7 @@ use crate::world::{Call, World};
 impl Tick<'_> {
     pub(super) fn pause(&mut self, node: Index, test: Test, world: &mut World) -> Status {
         let child = self.shape.child(node);
-        let holds = !self.has_abort_below(node) && self.test(node, test, world);
+        let holds = !self.spares(node) && self.test(node, test, world);
         if self.set_paused(node, holds) != holds && self.is_running(child) {
             let (event, call) = if holds {
                 (Note::Pause(node), Call::Pause)
@@ -26,11 +26,7 @@ impl Tick<'_> {
             return self.tick(child, world);
         }
         // This counts as the child's tick, so an abort that follows does not make up for it.
-        let shape = self.shape;
-        let is_uninterruptible =
-            |&below: &Index| matches!(shape.kind(below), Kind::Uninterruptible);
-        self.called
-            .extend(shape.descendants(node).filter(is_uninterruptible));
+        self.called.extend(self.shape.descendants(node));
         Status::Running
     }
 
@@ -39,10 +35,6 @@ impl Tick<'_> {
         if self.set_paused(node, false) {
             self.tell(self.shape.child(node), Call::Unpause, false, world);
         }
-    }
-
-    pub(super) fn has_abort_below(&self, node: Index) -> bool {
-        (self.shape.descendants(node)).any(|below| self.is_being_aborted(below))
     }
 
     /// Accounts for the time since the node was last reached, and gives whether it was paused.
@@ -74,8 +66,8 @@ impl Tick<'_> {
         }
     }
 
-    /// Tells the running tasks that no inner `Pause` holds: `all`, or else those below an
-    /// `Uninterruptible`.
+    /// Tells the running tasks that no inner `Pause` holds: `all`, or else those in an
+    /// `Uninterruptible` or a clean-up.
     fn tell(&mut self, node: Index, call: Call, all: bool, world: &mut World) {
         if !self.is_running(node) || self.state.is_paused(node) {
             return;
@@ -86,12 +78,7 @@ impl Tick<'_> {
         }
         self.evaluate_on(node, world);
         for &child in self.shape.children(node) {
-            self.tell(
-                child,
-                call,
-                all || matches!(kind, Kind::Uninterruptible),
-                world,
-            );
+            self.tell(child, call, all || self.holds_off_aborts(node), world);
         }
     }
 }

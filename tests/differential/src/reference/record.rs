@@ -139,6 +139,7 @@ impl Tick<'_> {
         };
         self.record.blame[parent] = match self.shape.kind(parent) {
             Kind::AlwaysFail | Kind::Composite(_) | Kind::Parallel { .. } => return,
+            _ if self.shape.is_clean_up(child) => return,
             Kind::Invert => Some(self.cause("success", child)),
             _ => failure,
         };

@@ -2,6 +2,7 @@
 
 use bt_core::prelude::*;
 
+use super::gates::counts;
 use super::{Index, Run, Tick};
 use crate::inside::Note;
 use crate::jobs::Polled;
@@ -95,9 +96,10 @@ impl Tick<'_> {
     /// Calls `search_start` on the services among the wrappers right above a composite.
     fn announce_search(&mut self, composite: Index, world: &mut World) {
         let shape = self.shape;
-        let wrappers: Vec<_> = shape
-            .ancestors(composite)
-            .take_while(|&above| shape.kind(above).is_wrapper())
+        // A wrapper's child comes right after it, and a clean-up does not.
+        let wrappers: Vec<_> = (shape.ancestors(composite).zip((0..composite).rev()))
+            .take_while(|&(above, before)| above == before && shape.kind(above).is_wrapper())
+            .map(|(above, _)| above)
             .collect();
         for wrapper in wrappers.into_iter().rev() {
             if let Kind::Service {
@@ -120,7 +122,9 @@ impl Tick<'_> {
             Kind::Repeat(_) | Kind::ForEach { .. } if outcome == Outcome::Success => {
                 self.memory(node).resume_at = 0;
             }
-            Kind::Finally(last) => _ = self.effect(node, *last, world),
+            Kind::Finally(last, after) if counts(*after, outcome) => {
+                _ = self.effect(node, *last, world);
+            }
             _ if kind.constructor().is_some() => {
                 self.hook(node, world, |probe, world| {
                     probe.note(world, Call::Exit(outcome), None);

@@ -10,6 +10,9 @@ use crate::world::World;
 impl Tick<'_> {
     pub(super) fn selector(&mut self, node: Index, world: &mut World) -> Status {
         let running = self.run(node).position;
+        if self.spares(node) {
+            return self.select_from(node, running, world);
+        }
         match self.find_interrupter(node, running, world) {
             Some((earlier, gate)) => self.abort_children(node, gate, Then::GoBack(earlier), world),
             None => self.select_from(node, running, world),

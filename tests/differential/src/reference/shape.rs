@@ -1,6 +1,6 @@
 //! A tree with its nodes numbered, so that one can go up as well as down.
 
-use super::Index;
+use super::{Index, ROOT};
 use crate::tree::{Kind, Node};
 
 pub struct Shape<'t> {
@@ -68,6 +68,21 @@ impl<'t> Shape<'t> {
     pub fn is_in_subtree(&self, node: Index) -> bool {
         self.ancestors(node)
             .any(|above| matches!(self.kind(above), Kind::Subtree { .. }))
+    }
+
+    /// Whether the node is the second child of a `Finally`.
+    pub fn is_clean_up(&self, node: Index) -> bool {
+        self.places[node].parent.is_some_and(|parent| {
+            matches!(self.kind(parent), Kind::FinallyBranch(_)) && self.child(parent) != node
+        })
+    }
+
+    /// Whether the tree or subtree that the node is written in says `#[bt(pure)]`.
+    pub fn is_pure(&self, node: Index) -> bool {
+        let subtree =
+            (self.ancestors(node)).find(|&it| matches!(self.kind(it), Kind::Subtree { .. }));
+        self.node(subtree.map_or(ROOT, |it| self.child(it)))
+            .is_pure()
     }
 
     /// The nodes whose kept memory is made with this one's, in source order: those written in the

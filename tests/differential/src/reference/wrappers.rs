@@ -44,6 +44,7 @@ impl Tick<'_> {
                 self.called.push(node);
                 self.tick(child, world)
             }
+            Kind::FinallyBranch(after) => self.finally(node, *after, world),
             Kind::Pause(test) => self.pause(node, *test, world),
             _ => self.tick(child, world),
         }
@@ -72,10 +73,19 @@ impl Tick<'_> {
         if status != again {
             return status;
         }
+        if rounds.every.is_none() {
+            self.end_round(node);
+        }
         self.memory(node).resume_at += usize::from(rounds.resume);
         let left = &mut self.run(node).left;
         *left = left.map(|rounds| rounds - 1);
         if *left == Some(0) { again } else { Running }
+    }
+
+    /// For a loop without `every`.
+    pub(super) fn end_round(&mut self, node: Index) {
+        let run = self.run(node);
+        run.goes_on_at_once |= std::mem::take(&mut run.has_awaited);
     }
 
     fn for_each(&mut self, node: Index, name: Name, list: Value, world: &mut World) -> Status {
@@ -94,6 +104,7 @@ impl Tick<'_> {
         if status != Success {
             return status;
         }
+        self.end_round(node);
         self.run(node).position += 1;
         self.memory(node).resume_at = self.run(node).position;
         if item(self, world).is_some() {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use super::generate::grow;
+use super::shares::{has_twin, is_framed, keep_to_ticks, number};
 use super::{Await, Effect, INPUTS, Kind, Loan, Name, Node, Value};
 
 /// A plain tree. The same seed always gives the same one.
@@ -27,9 +28,36 @@ pub fn generate_async(seed: u64) -> Node {
             ..Place::default()
         };
         place.convert(&mut root, seed);
-        if root.has(|kind| matches!(kind, Kind::Await(_))) {
+        let paused = paused_ids(&root);
+        remove_cancels(&mut root, &paused);
+        if has_twin(seed) {
+            keep_to_ticks(&mut root);
+        }
+        if is_framed(seed) {
+            number(&mut root, &mut 0);
+        }
+        // Few trees are framed, so each must have something to clean up and to cancel.
+        let is_fit = root.has(|kind| matches!(kind, Kind::FinallyBranch(_)))
+            && root.has(|kind| matches!(kind, Kind::Await(leaf) if leaf.cancel.is_some()));
+        if is_fit || !is_framed(seed) && root.has(|kind| matches!(kind, Kind::Await(_))) {
             return root;
         }
+    }
+}
+
+fn paused_ids(root: &Node) -> Vec<u32> {
+    let nodes = root.walk().into_iter();
+    let pauses = nodes.filter(|node| matches!(node.kind, Kind::Pause(_)));
+    pauses.flat_map(Node::walk).map(|node| node.id).collect()
+}
+
+/// A `cancel` does not compile below a `Pause`. By id, so that two uses of a subtree stay alike.
+fn remove_cancels(node: &mut Node, ids: &[u32]) {
+    if let Kind::Await(leaf) = &mut node.kind {
+        leaf.cancel = leaf.cancel.filter(|_| !ids.contains(&node.id));
+    }
+    for child in &mut node.children {
+        remove_cancels(child, ids);
     }
 }
 
@@ -87,7 +115,7 @@ impl Place {
     fn leaf(&self, rng: &mut Rng) -> Option<Kind> {
         let then = rng.bool().then(|| self.effect(rng));
         if self.is_async {
-            let cancel = rng.bool().then(|| self.value(rng));
+            let cancel = (rng.u8(..10) < 6).then(|| self.value(rng));
             let argument = self.value(rng);
             (rng.u8(..10) < 6).then_some(Kind::Await(Await {
                 argument,

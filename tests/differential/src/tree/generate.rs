@@ -34,7 +34,7 @@ pub fn grow(seed: u64, largest_scale: std::time::Duration) -> Node {
         0..20 => generator.row(),
         20..30 => generator.priorities(size),
         30..40 => generator.lookout(size),
-        40..55 => generator.interruptions(size),
+        40..60 => generator.interruptions(size),
         _ => generator.node(size, false),
     }
 }
@@ -126,17 +126,35 @@ impl Generator {
         if size < 4 {
             return self.node(size, false);
         }
-        let (kind, count) = match self.rng.u8(..14) {
-            0..7 => (self.interruption(), 1),
-            7 => (self.gate(false), 1),
-            8 => (Kind::TimeLimit(self.span()), 1),
-            9 if !self.forgetful => (self.service(), 1),
-            10 => return self.subtree(size - 1, Self::interruptions),
+        let (kind, count) = match self.rng.u8(..25) {
+            0..8 => (self.interruption(), 1),
+            8..12 => return self.finally(size, Self::interruptions),
+            12 => (Kind::Scope, 1),
+            13 => (Kind::Composite(self.constructor()), 1),
+            14 => (self.gate(false), 1),
+            15 => (Kind::TimeLimit(self.span()), 1),
+            16 if !self.forgetful => (self.service(), 1),
+            17..19 => return self.subtree(size - 1, Self::interruptions),
+            19 => (Kind::Repeat(self.rounds()), 1),
+            20 => (Kind::Repeater, 2),
             _ => (self.composite(&mut vec![1; 2]), 2),
         };
         self.parent_of(kind, |generator| {
             let children = (0..count).map(|_| generator.interruptions((size - 2) / count));
             children.collect()
+        })
+    }
+
+    /// A `Finally` with two children. Most clean-ups are short, so that they end.
+    fn finally(&mut self, size: u32, make: fn(&mut Self, u32) -> Node) -> Node {
+        let clean_up = self.pick(&[1, 1, 1, 2, 3, size / 2]).min(size - 2);
+        let kind = Kind::FinallyBranch(self.endings());
+        self.parent_of(kind, |generator| {
+            let body = make(generator, size - 1 - clean_up);
+            if clean_up > 2 && generator.percent(25) {
+                return vec![body, generator.finally(clean_up, make)];
+            }
+            vec![body, make(generator, clean_up)]
         })
     }
 
@@ -155,6 +173,9 @@ impl Generator {
         }
         if size > 3 && self.percent(5) {
             return self.priorities(size);
+        }
+        if size > 2 && self.percent(8) {
+            return self.finally(size, Self::branch);
         }
         let roll = self.rng.u8(..100);
         if roll < 7 {
@@ -447,7 +468,7 @@ impl Generator {
             5..7 => Kind::Retry(self.rounds()),
             7..9 => Kind::Delay(self.span()),
             9..13 => Kind::TimeLimit(self.span()),
-            13..15 => Kind::Finally(self.effect()),
+            13..15 => Kind::Finally(self.effect(), self.endings()),
             15 if self.percent(50) => Kind::Chance(Probability::Of(self.changing_value())),
             15 => Kind::Chance(Probability::Literal(self.pick(&[0.0, 0.5, 0.75, 1.0]))),
             16..18 if self.percent(80) => Kind::Let(self.name(), self.effect()),

@@ -4,13 +4,15 @@ mod arguments;
 mod awaits;
 mod edit;
 mod generate;
+mod shares;
 mod source;
 mod split;
 
 pub use arguments::*;
 pub use awaits::{generate, generate_async};
 pub use edit::before_and_after;
-pub use source::{async_source, labels, source};
+pub use shares::{has_twin, is_framed};
+pub use source::{FRAME, async_source, labels, source, twin_source};
 pub use split::split;
 
 /// A node and everything below it.
@@ -95,7 +97,9 @@ pub enum Kind {
     Retry(Rounds),
     Delay(Span),
     TimeLimit(Span),
-    Finally(Effect),
+    Finally(Effect, Option<Endings>),
+    /// The `Finally` whose second child is its clean-up. It is a wrapper of the first.
+    FinallyBranch(Option<Endings>),
     Chance(Probability),
     Let(Name, Effect),
     /// A `Let` of a `Countdown` that starts out due, and that nothing advances.
@@ -166,6 +170,11 @@ impl Node {
         self.id % 3 == 1
     }
 
+    /// Whether the tree or subtree that has this root says `#[bt(pure)]`.
+    pub fn is_pure(&self) -> bool {
+        (self.id as usize + self.walk_own().len()) % 3 == 0
+    }
+
     pub fn is_composite(&self) -> bool {
         let is_leaf = self.children.is_empty() || matches!(self.kind, Kind::Subtree { .. });
         !is_leaf && !self.kind.is_wrapper()
@@ -185,7 +194,8 @@ impl Kind {
                 | Self::Retry(_)
                 | Self::Delay(_)
                 | Self::TimeLimit(_)
-                | Self::Finally(_)
+                | Self::Finally(..)
+                | Self::FinallyBranch(_)
                 | Self::Chance(_)
                 | Self::Let(..)
                 | Self::ForEach { .. }

@@ -4,25 +4,47 @@ mod arguments;
 mod declaration;
 mod heading;
 
-use arguments::{constructor, effect, job, keys, lend, loan, ports, score, then};
+use arguments::{cancel, constructor, effect, errand, job, keys, lend, loan, ports, score, then};
 use declaration::{Declaration, Generic};
 use heading::Heading;
 
 use super::{Gate, Kind, Name, Node, Returns, Rounds, Threshold, Watch, Work};
 
+/// The wrappers around a [framed](super::is_framed) tree. They do nothing until the world gives
+/// them a time at which to abort it.
+pub const FRAME: [&str; 2] = [
+    "Decorator(Curfew::default(), abort = self)",
+    "TimeLimit(w.time_limit)",
+];
+
 /// A `behavior_tree!` invocation that declares `Tree` and the subtrees it uses.
 pub fn source(root: &Node) -> String {
-    invocation(root, false)
+    invocation(root, false, false)
 }
 
 /// The same, for an async tree.
-pub fn async_source(root: &Node) -> String {
-    invocation(root, true)
+pub fn async_source(root: &Node, is_framed: bool) -> String {
+    invocation(root, true, is_framed)
 }
 
-fn invocation(root: &Node, is_async: bool) -> String {
-    let mut writer = Writer::default();
-    let tree = writer.tree(&[], root, is_async);
+/// A framed async tree as a plain one, with a task for each `Await`.
+pub fn twin_source(root: &Node) -> String {
+    invocation(root, false, true)
+}
+
+fn invocation(root: &Node, is_async: bool, is_framed: bool) -> String {
+    let mut writer = Writer {
+        is_async,
+        ..Writer::default()
+    };
+    let mut tree = writer.tree(&[], root, is_async);
+    if is_framed {
+        let [outer, inner] = FRAME;
+        tree.body = format!(
+            "        {outer} {{ {inner} {{\n{}\n        }} }}",
+            tree.body
+        );
+    }
     let subtrees = writer.subtrees.iter().enumerate();
     let subtrees: String = subtrees
         .map(|(index, subtree)| subtree.item(&format!("Sub{index}"), ""))
@@ -49,6 +71,8 @@ pub fn labels(root: &Node) -> Vec<String> {
 
 #[derive(Default)]
 struct Writer {
+    /// Whether the outermost tree is.
+    is_async: bool,
     /// Each distinct subtree.
     subtrees: Vec<Declaration>,
     /// The type parameters so far of the tree that is being written.
@@ -63,6 +87,7 @@ impl Writer {
             .map(|name| format!("        param {name}: u32;\n"));
         Declaration {
             is_async,
+            is_pure: root.is_pure(),
             body: params.chain([self.branch(root, "", 2)]).collect(),
             generics: std::mem::replace(&mut self.generics, outer),
         }
@@ -89,7 +114,7 @@ impl Writer {
     /// Declares the subtree unless it has been, and gives its type or a type parameter for it.
     fn subtree(&mut self, node: &Node) -> String {
         let params = node.kind.declares();
-        let is_async = matches!(node.kind, Kind::Subtree { io: Some(_), .. });
+        let is_async = self.is_async && matches!(node.kind, Kind::Subtree { io: Some(_), .. });
         let subtree = self.tree(&params, &node.children[0], is_async);
         let known = self.subtrees.iter().position(|other| *other == subtree);
         let index = known.unwrap_or_else(|| {
@@ -126,10 +151,11 @@ impl Writer {
             Kind::Wait(span) => call("Wait").with(span),
             Kind::WaitTicks(count) => call("WaitTicks").with(count),
             Kind::WaitUntil(test) => call("WaitUntil").with(test),
+            Kind::Await(leaf) if !self.is_async => call("Task").with(errand(id, *leaf)),
             Kind::Await(leaf) => call("Await")
                 .with(job(id, leaf.argument))
                 .option("then", leaf.then.map(|it| then(id, it)))
-                .option("cancel", leaf.cancel.map(|it| job(id, it))),
+                .option("cancel", leaf.cancel.map(|it| cancel(id, it))),
             Kind::PlainAwait {
                 argument,
                 then: last,
@@ -149,7 +175,7 @@ impl Writer {
                         format!("{name} {{ {fields} }}")
                     })
                     .option("on", on.map(|on| lend(id, on)))
-                    .option("io", io.map(|io| loan(id, io)))
+                    .option("io", io.filter(|_| self.is_async).map(|io| loan(id, io)))
             }
             Kind::Sequence { resume } => call("Sequence").flag("resume", *resume),
             Kind::PrioritySelector {
@@ -188,7 +214,10 @@ impl Writer {
             Kind::Retry(rounds) => repeat("Retry", *rounds),
             Kind::Delay(span) => call("Delay").with(span),
             Kind::TimeLimit(span) => call("TimeLimit").with(span),
-            Kind::Finally(last) => call("Finally").with(format!("{{ {}; }}", effect(id, *last))),
+            Kind::Finally(last, after) => call("Finally")
+                .with(format!("{{ {}; }}", effect(id, *last)))
+                .option("after", *after),
+            Kind::FinallyBranch(after) => call("Finally").option("after", *after),
             Kind::Chance(probability) => call("Chance").with(probability),
             Kind::Let(name, value) => {
                 call("Let").with(format!("{name}: u32 = {}", effect(id, *value)))

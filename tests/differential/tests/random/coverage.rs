@@ -96,7 +96,10 @@ const LANGUAGE: &[(&str, &[&str])] = &[
         "TimeLimit",
         &["ns", "us", "ms", "h)", "Duration::new", ".."],
     ),
-    ("Finally", &[]),
+    (
+        "Finally",
+        &["; }) {", "}, after =", "(after = success", "(after = abort"],
+    ),
     ("Chance", &["0.", "float("]),
     ("Let", &[]),
     ("ForEach", &["resume"]),
@@ -135,10 +138,11 @@ fn arguments_of<'a>(kind: &str, line: &'a str) -> Option<&'a str> {
 /// These act on all that is below them, so each must have each of the rest there.
 #[test]
 fn far_reaching_kinds_are_nested_in_every_way() {
-    const KINDS: [fn(&Kind) -> bool; 8] = [
+    const KINDS: [fn(&Kind) -> bool; 9] = [
         |kind| matches!(kind, Kind::Pause(_)),
         |kind| matches!(kind, Kind::Uninterruptible),
         |kind| matches!(kind, Kind::AbortLimit(_)),
+        |kind| matches!(kind, Kind::FinallyBranch(_)),
         |kind| matches!(kind, Kind::Scope),
         |kind| matches!(kind, Kind::Subtree { .. }),
         |kind| matches!(kind, Kind::Composite(_)),
@@ -154,11 +158,37 @@ fn far_reaching_kinds_are_nested_in_every_way() {
             .any(|child| child.has(KINDS[inner]))
     };
     let pairs =
-        (0..4).flat_map(|one| (0..KINDS.len()).flat_map(move |other| [(one, other), (other, one)]));
+        (0..5).flat_map(|one| (0..KINDS.len()).flat_map(move |other| [(one, other), (other, one)]));
     let missing: Vec<_> = pairs
         .filter(|&(outer, inner)| !is_nested(outer, inner))
         .collect();
     assert!(missing.is_empty(), "no tree nests the kinds at {missing:?}");
+}
+
+#[test]
+fn clean_ups_hold_what_aborts_and_pauses_act_on() {
+    let roots: Vec<_> = SEEDS.map(tree::generate).collect();
+    let nodes = roots.iter().flat_map(Node::walk);
+    let kinds: Vec<_> = nodes
+        .filter(|node| matches!(node.kind, Kind::FinallyBranch(_)))
+        .flat_map(|node| node.children[1].walk())
+        .map(|node| format!("{:?}", node.kind))
+        .collect();
+    for name in [
+        "Task",
+        "Wait",
+        "Gate",
+        "Service",
+        "Subtree",
+        "Pause",
+        "AbortLimit",
+        "FinallyBranch",
+    ] {
+        assert!(
+            kinds.iter().any(|kind| kind.starts_with(name)),
+            "no clean-up has a {name}"
+        );
+    }
 }
 
 #[test]

@@ -39,7 +39,7 @@ pub fn check_all<T: ?Sized>(
     subjects: impl Iterator<Item = Subject<T>>,
     check: impl Fn(&Subject<T>, Scenario) -> Verdict,
 ) {
-    failures::check_all(subjects, tree::source, check);
+    failures::check_all(subjects, |subject| tree::source(&subject.root), check);
 }
 
 /// Checks that the two observations which `both` makes of each step are the same.

@@ -19,7 +19,7 @@ mod trees {
     use bt_core::prelude::*;
     use bt_differential::compiled::{Case, Start, Traced, Tracer};
     use bt_differential::impl_traced;
-    use bt_differential::jobs::{Polled, blend};
+    use bt_differential::jobs::Polled;
     use bt_differential::ports::Ports;
     use bt_differential::probe::Probe;
     use bt_differential::saved::Patched;

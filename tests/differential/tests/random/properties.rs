@@ -46,6 +46,10 @@ impl Ledger {
             self.running.contains_key(&serial),
             self.pending.contains(&serial),
         );
+        // An abort ends a pause with no `unpause`.
+        if matches!(event.call, Call::Abort(_) | Call::TickAbort(_)) {
+            self.paused.remove(&serial);
+        }
         match event.call {
             Call::Enter => self.running.insert(serial, event.node).is_none(),
             Call::Exit(_) => {
@@ -54,8 +58,8 @@ impl Ledger {
                 self.running.remove(&serial).is_some()
                     && (!pending || self.limited.contains(&event.node))
             }
-            Call::Pause => running && !pending && self.paused.insert(serial),
-            Call::Unpause => !pending && self.paused.remove(&serial),
+            Call::Pause => running && self.paused.insert(serial),
+            Call::Unpause => self.paused.remove(&serial),
             Call::Tick(_) if self.paused.contains(&serial) => false,
             Call::Abort(Abort::Pending) => running && self.pending.insert(serial),
             Call::TickAbort(Abort::Pending) => pending,
@@ -101,8 +105,8 @@ fn ids_below(root: &Node, is_wanted: fn(&Kind) -> bool) -> BTreeSet<u32> {
         .collect()
 }
 
-fn is_uninterruptible(kind: &Kind) -> bool {
-    matches!(kind, Kind::Uninterruptible)
+fn holds_off_aborts(kind: &Kind) -> bool {
+    matches!(kind, Kind::Uninterruptible | Kind::FinallyBranch(_))
 }
 
 /// The ids of the tasks, once for each use, that no user composite may skip or step twice.
@@ -150,7 +154,7 @@ fn no_task_is_left_running_without_a_call() {
             )
         });
         // The ledger does not see when one of these is pending.
-        let may_hold = subject.root.has(is_uninterruptible);
+        let may_hold = subject.root.has(holds_off_aborts);
         audit(subject, scenario, |before, seen, _| {
             let is_held = |serial, id| {
                 before.paused.contains(serial)
@@ -178,7 +182,7 @@ fn no_task_is_left_running_without_a_call() {
 fn no_task_is_ticked_twice_in_a_tick() {
     check_all(whole_trees(), |subject, scenario| {
         // An abort may tick one of these to its end, and then its branch may be entered anew.
-        let finishing = ids_below(&subject.root, is_uninterruptible);
+        let finishing = ids_below(&subject.root, holds_off_aborts);
         let mut tasks = plain_tasks(&subject.root);
         tasks.retain(|id| !finishing.contains(id));
         audit(subject, scenario, |_, seen, _| {
@@ -234,7 +238,7 @@ fn an_aborted_tree_behaves_like_a_new_one() {
         steps.chunks(7).try_for_each(|steps| {
             let abort = step_without_changes(Request::Abort, steps[0].dt);
             if (0..1000).all(|_| used.observe(&abort, &mut world).is_running) {
-                let may_last = subject.root.has(is_uninterruptible);
+                let may_last = subject.root.has(holds_off_aborts);
                 return require(may_last, "an abort never ends").map_err(str::to_owned);
             }
             let (mut new, mut new_world) = ((subject.start)(), world.clone());
@@ -265,12 +269,12 @@ fn timers_depend_on_neither_the_tick_rate_nor_being_visited() {
             }
             let (mut whole, mut sliced, mut sliced_world) =
                 ((subject.start)(), (subject.start)(), world.clone());
-            // A `Pause` tells the time of its own tick from the rest, and an `Uninterruptible` is
-            // visited by a pending abort.
+            // A `Pause` tells the time of its own tick from the rest, and an `Uninterruptible` or
+            // a clean-up is visited by a pending abort.
             let can_pause = matches!(subject.root.kind, Kind::Composite(_))
                 && !subject
                     .root
-                    .has(|kind| matches!(kind, Kind::Pause(_) | Kind::Uninterruptible));
+                    .has(|kind| matches!(kind, Kind::Pause(_)) || holds_off_aborts(kind));
             let mut ledger = Ledger::new(&subject.root);
             check_alike(&steps, |step| {
                 let mut rest = *step;

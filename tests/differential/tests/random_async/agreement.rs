@@ -1,37 +1,37 @@
 //! The compiled async trees do what the reference does.
 
+use std::cell::Cell;
 use std::fmt::Write;
 
 use bt_differential::executor::execute;
-use bt_differential::failures::{Subject, check_all};
 use bt_differential::judge::common_start;
 use bt_differential::moment::{Moment, Record};
 use bt_differential::reference::{Choices, Reference};
 use bt_differential::report::first_difference;
-use bt_differential::tree;
 use bt_differential::world::World;
 
-use crate::trees::CASES;
+use crate::harness::{check_all, require_some};
 
 /// A state of the reference that explains all moments so far.
 type Candidate<'t> = (Reference<'t>, World);
 
 #[test]
 fn async_trees_agree_with_the_reference() {
-    let subjects = CASES.iter().map(|&(seed, start)| Subject {
-        seed,
-        start,
-        root: tree::generate_async(seed),
-    });
-    check_all(subjects, tree::async_source, |subject, scenario| {
-        let (world, records) = execute(&mut *(subject.start)(), scenario);
-        let mut candidates = vec![(Reference::new(&subject.root), world)];
-        for (index, (moment, seen)) in records.iter().enumerate() {
-            candidates = follow(&candidates, *moment, seen)
-                .map_err(|expected| mismatch(&records[..=index], &expected))?;
-        }
-        Ok(())
-    });
+    let spared = Cell::new(0);
+    check_all(
+        |_| true,
+        |subject, scenario| {
+            let (world, records) = execute(&mut *(subject.start)(), scenario);
+            let mut candidates = vec![(Reference::new(&subject.root), world)];
+            for (index, (moment, seen)) in records.iter().enumerate() {
+                candidates = follow(&candidates, *moment, seen)
+                    .map_err(|expected| mismatch(&records[..=index], &expected))?;
+            }
+            spared.set(spared.get() + candidates[0].0.spared);
+            Ok(())
+        },
+    );
+    require_some("spared leaves", spared.get());
 }
 
 /// The states that explain what was `seen`, or else the nearest that any choices come to it.

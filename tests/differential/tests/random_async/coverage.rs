@@ -23,6 +23,11 @@ const LINES: &[(&[&str], &[&str])] = &[
     (&["Subtree(", "io =", "on ="], &[]),
     (&["Subtree(", "io =", ": w."], &[]),
     (&["Subtree("], &["io ="]),
+    (&["Finally {"], &[]),
+    (&["Finally(after ="], &[]),
+    (&["Finally({", "after ="], &[]),
+    (&["#[bt(", "pure"], &[]),
+    (&["#[bt("], &["pure"]),
     (&["Task("], &[]),
     (&["Action("], &[]),
 ];
@@ -30,7 +35,7 @@ const LINES: &[(&[&str], &[&str])] = &[
 #[test]
 fn every_option_is_written() {
     let sources: Vec<_> = SEEDS
-        .map(|seed| tree::async_source(&tree::generate_async(seed)))
+        .map(|seed| tree::async_source(&tree::generate_async(seed), false))
         .collect();
     let is_written = |(with, without): &&(&[&str], &[&str])| {
         sources.iter().flat_map(|it| it.lines()).any(|line| {
@@ -49,14 +54,14 @@ const PARENTS: &[&str] = &[
     "ReactiveSelector",
     "PrioritySelector",
     "Match",
-    "Pause",
     "Uninterruptible",
     "AbortLimit",
     "Scope",
     "TimeLimit",
     "Repeat(",
     "Service",
-    "Finally",
+    "Finally(",
+    "FinallyBranch",
     "Guard",
     "Cooldown",
     "IfLet",
@@ -79,6 +84,51 @@ fn futures_are_below_every_kind_that_can_end_or_hold_them() {
     let is_missing = |parent: &&&str| !kinds.iter().any(|kind| kind.contains(**parent));
     let missing: Vec<_> = PARENTS.iter().filter(is_missing).collect();
     assert!(missing.is_empty(), "no `cancel` is below {missing:?}");
+}
+
+/// Whether some tree has a node like this.
+fn some_node(is_wanted: impl Fn(&Node) -> bool) -> bool {
+    (SEEDS.map(tree::generate_async)).any(|root| root.walk().into_iter().any(&is_wanted))
+}
+
+fn awaits_in_clean_up(node: &Node) -> bool {
+    matches!(node.kind, Kind::FinallyBranch(_)) && node.children[1].has(is_await)
+}
+
+#[test]
+fn futures_clean_up_and_are_paused() {
+    assert!(some_node(
+        |node| awaits_in_clean_up(node) && node.children[0].has(is_await)
+    ));
+    for above in [
+        "Pause",
+        "AbortLimit",
+        "Uninterruptible",
+        "FinallyBranch",
+        "Subtree",
+    ] {
+        let is_above = |node: &Node| {
+            format!("{:?}", node.kind).starts_with(above)
+                && node.walk().into_iter().skip(1).any(awaits_in_clean_up)
+        };
+        assert!(some_node(is_above), "no clean-up awaits below {above}");
+    }
+}
+
+#[test]
+fn futures_are_below_every_loop() {
+    let has_no_period = |kind: &Kind| match kind {
+        Kind::Repeat(rounds) | Kind::Retry(rounds) => rounds.every.is_none(),
+        _ => true,
+    };
+    for name in ["Repeat(", "Retry", "ForEach", "Repeater"] {
+        let is_loop = |node: &Node| {
+            format!("{:?}", node.kind).starts_with(name)
+                && has_no_period(&node.kind)
+                && node.has(is_await)
+        };
+        assert!(some_node(is_loop), "no future is below {name}");
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod coverage;
+mod harness;
 
 #[allow(
     warnings,
@@ -12,9 +13,11 @@ mod coverage;
 mod trees {
     use bt_core::prelude::*;
     use bt_differential::compiled::{Start, Tracer};
+    use bt_differential::curfew::Curfew;
+    use bt_differential::errand::Errand;
     use bt_differential::executor::{AsyncTree, Run};
     use bt_differential::impl_async;
-    use bt_differential::jobs::{Polled, blend};
+    use bt_differential::jobs::Polled;
     use bt_differential::ports::Ports;
     use bt_differential::probe::Probe;
     use bt_differential::scenario::{Answer, Request};

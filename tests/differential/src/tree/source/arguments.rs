@@ -3,8 +3,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::tree::{
-    Constructor, Effect, Endings, Keys, Kind, Length, Lent, Loan, Lock, Name, Node, On, Pattern,
-    Probability, Span, Test, Value,
+    Await, Constructor, Effect, Endings, Keys, Kind, Length, Lent, Loan, Lock, Name, Node, On,
+    Pattern, Probability, Span, Test, Value,
 };
 
 pub fn effect(id: u32, effect: Effect) -> String {
@@ -28,8 +28,21 @@ pub fn job(id: u32, argument: Value) -> String {
     format!("io.job({id}, dt, {argument})")
 }
 
+pub fn cancel(id: u32, argument: Value) -> String {
+    format!("io.cancel({id}, dt, {argument})")
+}
+
+/// The task that stands for an `Await`, whose `then` must have no side effects.
+pub fn errand(id: u32, leaf: Await) -> String {
+    let then = leaf.then.map_or("None".to_owned(), |then| {
+        format!("Some({})", effect(id, then))
+    });
+    format!("Errand::new({id}, {then}, {})", leaf.cancel.is_some())
+}
+
 pub fn then(id: u32, then: Effect) -> String {
-    format!("|output| blend(output, {})", effect(id, then))
+    let value = effect(id, then);
+    format!("|output| {{ let value = {value}; w.conclude({id}, output, value) }}")
 }
 
 pub fn loan(id: u32, loan: Loan) -> String {

@@ -3,6 +3,7 @@
 #[derive(PartialEq)]
 pub struct Declaration {
     pub is_async: bool,
+    pub is_pure: bool,
     pub body: String,
     pub generics: Vec<Generic>,
 }
@@ -18,7 +19,9 @@ pub struct Generic {
 
 impl Declaration {
     pub fn item(&self, name: &str, options: &str) -> String {
-        let lints = "allow(unreachable, useless, cooldown_on_condition, endless_restart)";
+        let lints =
+            "allow(unreachable, useless, cooldown_on_condition, endless_restart, frozen_lock)";
+        let pure = if self.is_pure { "pure, " } else { "" };
         let parameters = self.generics.iter().map(|it| {
             let bound = if it.is_bounded {
                 ": BehaviorTree<World>"
@@ -35,7 +38,7 @@ impl Declaration {
         };
         let header =
             format!("pub {keyword}struct {name}{generics}(w: &mut World, {io}dt: Duration)");
-        format!("    #[bt({options}{lints})]\n    {header} {{\n{body}\n    }}\n")
+        format!("    #[bt({options}{pure}{lints})]\n    {header} {{\n{body}\n    }}\n")
     }
 
     /// Its type, in the form that suits an expression too.
