@@ -1,8 +1,10 @@
 //! The tests of async trees. The method is explained in the library's documentation.
 
 mod agreement;
+mod cleaning;
 mod coverage;
 mod harness;
+mod twins;
 
 #[allow(
     warnings,
