@@ -298,8 +298,12 @@ impl Children for Driven<'_, '_> {
     }
 
     fn tick(&mut self, index: usize, world: &mut World) -> Status {
-        self.step(index, |tick, child| tick.tick_as_root(child, world))
-            .unwrap_or(Failure)
+        self.step(index, |tick, child| {
+            let status = tick.tick_as_root(child, world);
+            tick.stop_sparing(child);
+            status
+        })
+        .unwrap_or(Failure)
     }
 
     fn abort(&mut self, index: usize, world: &mut World) -> Abort {

@@ -155,11 +155,9 @@ impl Reference<'_> {
         world: &mut World,
         choices: &mut Choices,
     ) {
-        let mut goes_on_at_once = false;
-        for run in self.state.nodes.iter_mut().filter_map(|it| it.run.as_mut()) {
-            goes_on_at_once |= std::mem::take(&mut run.goes_on_at_once);
-            run.is_spared = false;
-        }
+        let goes_on_at_once = std::mem::take(&mut self.state.goes_on_at_once);
+        self.between_ticks(Duration::ZERO, choices)
+            .stop_sparing(ROOT);
         let (Answer::Idle { least, most }, is_polled) =
             self.between_ticks(Duration::ZERO, choices).idle_for(world)
         else {
@@ -189,6 +187,7 @@ impl Reference<'_> {
     fn end_run(&mut self, record: &mut Record, world: &mut World, choices: &mut Choices) {
         let earlier = world.events.len();
         let mut tick = self.between_ticks(Duration::ZERO, choices);
+        tick.stop_sparing(ROOT);
         for node in 0..tick.shape.len() {
             if tick.is_running(node) {
                 tick.let_go(node, world);
@@ -196,7 +195,7 @@ impl Reference<'_> {
         }
         record.drops = world.events.split_off(earlier);
         sort_drops(&mut record.drops);
-        self.state.driver = None;
+        (self.state.driver, self.state.goes_on_at_once) = (None, false);
     }
 
     fn driver(&mut self) -> &mut Driver {

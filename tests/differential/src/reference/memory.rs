@@ -69,8 +69,6 @@ pub struct Run {
     pub stage: Stage,
     /// Whether a future has been started by this leaf, or in the present round of this loop.
     pub has_awaited: bool,
-    /// Whether the last tick ended such a round.
-    pub goes_on_at_once: bool,
     /// Whether the next tick goes past this leaf's watchers.
     pub is_spared: bool,
     /// The future of a plain tree's `Await`.

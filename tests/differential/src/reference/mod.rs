@@ -62,6 +62,8 @@ struct State {
     driver: Option<driver::Driver>,
     /// The time on the clock up to which an async tree has been told of it, once it has run.
     told_until: Option<Duration>,
+    /// Whether this tick has ended a round that awaited, with another to follow.
+    goes_on_at_once: bool,
 }
 
 /// One call of the tree, under way.
@@ -88,6 +90,7 @@ impl<'t> Reference<'t> {
                 nodes,
                 driver: None,
                 told_until: None,
+                goes_on_at_once: false,
             },
             trace: Vec::new(),
             spared: 0,

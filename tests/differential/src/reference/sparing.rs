@@ -24,6 +24,14 @@ impl Tick<'_> {
         run.is_some_and(|run| run.is_spared || children.iter().any(|&child| self.spares(child)))
     }
 
+    pub(super) fn stop_sparing(&mut self, top: Index) {
+        for node in self.shape.descendants(top).chain([top]) {
+            if let Some(run) = &mut self.memory(node).run {
+                run.is_spared = false;
+            }
+        }
+    }
+
     /// What the leaf's watchers would do to it in a tick that came now.
     pub(super) fn threat(&mut self, leaf: Index, world: &mut World) -> Threat {
         let mut path: Vec<_> = [leaf]

@@ -73,19 +73,21 @@ impl Tick<'_> {
         if status != again {
             return status;
         }
-        if rounds.every.is_none() {
-            self.end_round(node);
-        }
         self.memory(node).resume_at += usize::from(rounds.resume);
         let left = &mut self.run(node).left;
         *left = left.map(|rounds| rounds - 1);
-        if *left == Some(0) { again } else { Running }
+        if *left == Some(0) {
+            return again;
+        }
+        if rounds.every.is_none() {
+            self.end_round(node);
+        }
+        Running
     }
 
-    /// For a loop without `every`.
+    /// For a loop without `every` that has another round to go.
     pub(super) fn end_round(&mut self, node: Index) {
-        let run = self.run(node);
-        run.goes_on_at_once |= std::mem::take(&mut run.has_awaited);
+        self.state.goes_on_at_once |= std::mem::take(&mut self.run(node).has_awaited);
     }
 
     fn for_each(&mut self, node: Index, name: Name, list: Value, world: &mut World) -> Status {
@@ -104,10 +106,10 @@ impl Tick<'_> {
         if status != Success {
             return status;
         }
-        self.end_round(node);
         self.run(node).position += 1;
         self.memory(node).resume_at = self.run(node).position;
         if item(self, world).is_some() {
+            self.end_round(node);
             Running
         } else {
             Success
