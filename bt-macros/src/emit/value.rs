@@ -244,10 +244,10 @@ impl<'a> Printer<'a> {
             }
             Op::Ticket(ticket) => lane_memory::ticket(*ticket),
             Op::WithTicketsFrom => quote!(({
-                let first = __bt::u16::wrapping_add(#a, 1);
-                probe.count_tickets_from(first);
+                let __first = __bt::u16::wrapping_add(#a, 1);
+                probe.count_tickets_from(__first);
                 let status = #b;
-                probe.count_tickets_from(__bt::u16::wrapping_neg(first));
+                probe.count_tickets_from(__bt::u16::wrapping_neg(__first));
                 status
             })),
             Op::Draw => quote!(Self::__draw(ctx)),
