@@ -8,6 +8,8 @@ use every_kind::{Integers, Opaque, World};
 use link_proof::futures::Device;
 
 behavior_tree! {
+    // It is only linked, so no lock need open.
+    #[bt(allow(frozen_lock))]
     async struct Futures(world: &mut World<Opaque>, io: &mut (Device, Device), dt: Duration) {
         Parallel {
             Subtree(Integers::<Opaque>),
