@@ -1,5 +1,6 @@
 //! Tests of the stages, without compiling what they emit. The wording of messages is in `tests/ui`.
 
+mod allocation;
 mod fuzz;
 mod limits;
 mod lints;
