@@ -97,4 +97,16 @@ pub mod __private {
     pub use crate::save::generated as save;
     // No trait that users implement goes here: cargo-semver-checks would take it for sealed.
     pub use crate::{BehaviorTree, Countdown, Outcome};
+
+    /// What a tree names most often, in one token each.
+    pub mod short {
+        pub use super::{
+            ActionValue as __ActionValue, Done as __Done, Duration as __Duration,
+            Failure as __Failure, Outcome as __Outcome, Probe as __Probe, Running as __Running,
+            SMALL_TARGET as __SMALL_TARGET, Sleep as __Sleep, Some as __Some, Success as __Success,
+            Timer as __Timer, bool as __bool, cold as __cold, is_done as __is_done,
+            is_some as __is_some, keep_one_copy as __keep_one_copy, read_again as __read_again,
+            u32 as __u32,
+        };
+    }
 }

@@ -36,6 +36,23 @@ pub trait Probe {
 
     fn exit(&mut self, node: u16, outcome: Outcome);
 
+    // A tree has several of these for each node, so they are short.
+
+    #[inline(always)]
+    fn succeed(&mut self, node: u16) {
+        self.exit(node, Outcome::Success);
+    }
+
+    #[inline(always)]
+    fn fail(&mut self, node: u16) {
+        self.exit(node, Outcome::Failure);
+    }
+
+    #[inline(always)]
+    fn abort(&mut self, node: u16) {
+        self.exit(node, Outcome::Aborted);
+    }
+
     /// `node`, the top of a chain, is not entered because `gate` is closed.
     fn refuse(&mut self, node: u16, gate: u16);
 

@@ -22,10 +22,15 @@ const NO_FRACTION: u32 = u32::MAX;
 
 impl Mark {
     /// Later than any reading, so that no time has passed at the first tick.
-    pub const NONE: Self = Self {
-        count: u64::MAX,
-        fraction: NO_FRACTION,
-    };
+    /// A constant would be written with `memset`, which firmware would have to link.
+    #[inline(always)]
+    #[allow(clippy::inline_always, reason = "see above")]
+    pub const fn none() -> Self {
+        Self {
+            count: u64::MAX,
+            fraction: NO_FRACTION,
+        }
+    }
 
     #[inline]
     pub(super) const fn of(time: Duration) -> Self {
@@ -112,14 +117,14 @@ mod tests {
         for (mark, time) in times().flat_map(|mark| times().map(move |it| (mark, it))) {
             assert_eq!(Mark::of(mark).until(time), time.saturating_sub(mark));
             assert_eq!(Mark::of(mark).plus(time), mark.saturating_add(time));
-            assert_eq!(Mark::NONE.until(time), Duration::ZERO);
+            assert_eq!(Mark::none().until(time), Duration::ZERO);
         }
     }
 
     #[test]
     fn advances_in_its_own_units() {
         let dt = Duration::from_millis(1500);
-        let mut in_nanos = Mark::NONE;
+        let mut in_nanos = Mark::none();
         in_nanos.count = 7;
         in_nanos.advance(dt);
         assert_eq!({ in_nanos.count }, 1_500_000_007);

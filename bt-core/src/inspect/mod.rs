@@ -46,7 +46,7 @@ pub(crate) mod generated {
     pub use super::access::{AnyTree, Traceable};
     pub use super::describe::{Described, Description, description};
     pub use super::report::{Inspect, Observer, Report};
-    pub use super::table::{Graft, Row, Table};
+    pub use super::table::{Graft, Table};
     pub use super::values::{ShowVariable, SkipVariable, Variable};
     pub use core::file;
     pub use core::fmt::Display;

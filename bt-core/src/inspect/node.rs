@@ -135,8 +135,8 @@ impl Node {
         (self.id(), self.line(), self.table.name, self.table.file)
     }
 
-    fn row(self) -> &'static Row {
-        &self.table.rows[usize::from(self.position)]
+    fn row(self) -> Row {
+        self.table.rows[usize::from(self.position)].into()
     }
 }
 

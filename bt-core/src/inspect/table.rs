@@ -16,14 +16,24 @@ pub struct Table {
     /// The number of its own nodes.
     pub count: u16,
     /// One for each node, the root first. A [bare](Self::bare) table has none.
-    pub rows: &'static [Row],
+    pub rows: &'static [Cells],
     /// One for each `Subtree` node, in order.
     pub grafts: &'static [Graft],
 }
 
+/// A [`Row`]'s fields in their order, which the compiler checks in less time than it does a struct.
+pub type Cells = (
+    &'static str,
+    &'static str,
+    &'static str,
+    &'static str,
+    &'static str,
+    u32,
+    u16,
+);
+
 /// One node, as it was written.
-pub struct Row {
-    /// The kind's name.
+pub(super) struct Row {
     pub kind: &'static str,
     /// The label, or nothing.
     pub label: &'static str,
@@ -31,12 +41,24 @@ pub struct Row {
     pub key: &'static str,
     /// What is between the parentheses.
     pub arguments: &'static str,
-    /// The doc comment.
     pub doc: &'static str,
-    /// The source line.
     pub line: u32,
     /// The position after its last descendant.
     pub end: u16,
+}
+
+impl From<Cells> for Row {
+    fn from((kind, label, key, arguments, doc, line, end): Cells) -> Self {
+        Self {
+            kind,
+            label,
+            key,
+            arguments,
+            doc,
+            line,
+            end,
+        }
+    }
 }
 
 /// Where another tree is used as a subtree.

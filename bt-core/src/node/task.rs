@@ -91,4 +91,16 @@ pub trait Task<C: ?Sized> {
     fn describe(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Ok(())
     }
+
+    // Generated code calls this, to name the task once for two hooks.
+    #[doc(hidden)]
+    #[inline(always)]
+    #[allow(clippy::inline_always, reason = "it only picks a hook")]
+    fn __stop(&mut self, ctx: &mut C, dt: Duration, has_begun: bool) -> Abort {
+        if has_begun {
+            self.tick_abort(ctx, dt)
+        } else {
+            self.abort(ctx)
+        }
+    }
 }

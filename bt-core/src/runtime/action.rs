@@ -42,14 +42,7 @@ impl ActionValue for Returned<fn(&'static ()) -> !> {
     }
 }
 
-/// Whether an action can return `Running`, which only its type knows.
-#[inline(always)]
-pub const fn may_run<A, R: ActionValue>(_action: &impl FnOnce(A) -> R) -> bool {
-    R::MAY_RUN
-}
-
-/// The same for `Failure`.
-#[inline(always)]
-pub const fn may_fail<A, R: ActionValue>(_action: &impl FnOnce(A) -> R) -> bool {
-    R::MAY_FAIL
+/// Whether an action can return `Running`, and whether it can fail, which only its type knows.
+pub const fn results<A, R: ActionValue>(_action: &impl FnOnce(A) -> R) -> (bool, bool) {
+    (R::MAY_RUN, R::MAY_FAIL)
 }

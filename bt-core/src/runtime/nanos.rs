@@ -47,6 +47,7 @@ use long_division as split_seconds;
 
 /// One bit of the quotient a round.
 #[cfg(any(test, bt_small_target, not(target_pointer_width = "64")))]
+#[cold]
 #[inline]
 const fn long_division(mut bits: u64) -> Duration {
     let mut rest = 0_u32;

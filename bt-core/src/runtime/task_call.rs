@@ -31,8 +31,8 @@ pub fn make<T: Task<C>, C: ?Sized, H: Call<T>>(
 }
 
 macro_rules! calls {
-    ($($hook:ident($($argument:ident: $type:ty)?) -> $answer:ty = $otherwise:expr;)*) => {$(
-        pub struct $hook<'a, T>(pub &'a mut T, $(pub $type)?);
+    ($($hook:ident($($argument:ident: $type:ty),*) -> $answer:ty = $otherwise:expr;)*) => {$(
+        pub struct $hook<'a, T>(pub &'a mut T, $(pub $type),*);
 
         impl<T> Call<T> for $hook<'_, T> {
             type Answer = $answer;
@@ -42,8 +42,8 @@ macro_rules! calls {
             where
                 T: Task<C>,
             {
-                let Self(task, $($argument)?) = self;
-                ctx.map_or($otherwise, |ctx| task.$hook(ctx, $($argument)?))
+                let Self(task, $($argument),*) = self;
+                ctx.map_or($otherwise, |ctx| task.$hook(ctx, $($argument),*))
             }
         }
     )*};
@@ -52,8 +52,7 @@ macro_rules! calls {
 calls! {
     enter() -> () = ();
     tick(dt: Duration) -> Status = Status::Running;
-    abort() -> Abort = Abort::Done;
-    tick_abort(dt: Duration) -> Abort = Abort::Done;
+    __stop(dt: Duration, has_begun: bool) -> Abort = Abort::Done;
     pause() -> () = ();
     unpause() -> () = ();
     exit(outcome: Outcome) -> () = ();

@@ -161,6 +161,19 @@ impl Layout {
         self.plain_fields_count == 1 && self.flags == 0
     }
 
+    /// Whether the variant's fields are reached through a function. rustc takes as long over a pattern as its
+    /// enum has variants, so a wide enum must have few.
+    pub fn has_accessor(&self, id: VariantId) -> bool {
+        // CI also runs the random trees with tiny limits.
+        const WIDE: usize = if cfg!(bt_tiny_functions) { 2 } else { 64 };
+        const FEW_FIELDS: usize = 4;
+
+        let variant = &self[id];
+        self[variant.of].variants.len() > WIDE
+            && (1..=FEW_FIELDS).contains(&variant.fields.len())
+            && variant.groups.is_empty()
+    }
+
     /// The variants of an enum that have any of these states.
     pub fn overlapping(&self, of: EnumId, states: &Range<usize>) -> &[VariantId] {
         let variants = &self[of].variants;

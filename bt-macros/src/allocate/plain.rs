@@ -11,7 +11,8 @@ use crate::tree::NodeId;
 type Used = BTreeMap<Storage, usize>;
 
 pub fn allocate(machine: &Machine<'_>, layout: &mut Layout) {
-    let (mut taken, mut used) = (Vec::new(), Used::new());
+    let mut taken = Vec::new();
+    let mut used = Used::new();
     let reason = machine[ThreadId::ROOT].reason.into_iter();
     take(machine, layout, reason, &mut used, &mut taken);
     let used = take_in_branch(machine, layout, NodeId::ROOT, used, &mut taken);
@@ -41,7 +42,8 @@ fn take_in_branch(
     above: Used,
     taken: &mut Vec<(SlotId, Storage, usize)>,
 ) -> Used {
-    let (node, mut most) = (&machine[id], above.clone());
+    let node = &machine[id];
+    let mut most = above.clone();
     let slots = node.slots.iter().filter(|_| node.can_run());
     take(
         machine,

@@ -9,7 +9,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
-use super::memory::{field_name, first_value, group_fields, variant_path};
+use super::memory::{
+    accessor_name, field_name, first_value, group_fields, variant_path, variant_pattern,
+};
 use super::{Program, number, types};
 use crate::allocate::{FieldId, Place, VariantId};
 use crate::machine::{Role, SlotId};
@@ -19,8 +21,7 @@ use crate::tree::NodeId;
 #[derive(Clone)]
 pub struct Access<'a> {
     pub program: &'a Program<'a>,
-    /// `&` or `&mut`.
-    pub borrow: TokenStream,
+    pub is_exclusive: bool,
     /// What to evaluate if a slot is not there.
     pub otherwise: TokenStream,
     /// If the function is in parts, the position of each of its variables in the tuple `locals`.
@@ -37,7 +38,7 @@ impl<'a> Access<'a> {
     pub fn shared(program: &'a Program<'a>, otherwise: TokenStream) -> Self {
         Self {
             program,
-            borrow: quote!(&),
+            is_exclusive: false,
             otherwise,
             locals: BTreeMap::new(),
         }
@@ -46,7 +47,7 @@ impl<'a> Access<'a> {
     pub fn exclusive(program: &'a Program<'a>, otherwise: TokenStream) -> Self {
         Self {
             program,
-            borrow: quote!(&mut),
+            is_exclusive: true,
             otherwise,
             locals: BTreeMap::new(),
         }
@@ -95,13 +96,14 @@ impl<'a> Access<'a> {
 
     /// A copy of a slot's value, with a counter as a `u32`.
     pub fn read(&self, slot: SlotId) -> TokenStream {
-        let (place, role) = (self.place(slot), self.program.machine[slot].role);
+        let place = self.place(slot);
+        let role = self.program.machine[slot].role;
         if self.program.layout[slot] == Place::Deferred {
             quote!(kept.timers.read(#place))
         } else if types::is_optional_reason(self.program, slot) {
             quote!(#place.get())
         } else if role.most().is_some() || matches!(role, Role::Reason(_)) {
-            quote!((#place as __bt::u32))
+            quote!((#place as __u32))
         } else {
             place
         }
@@ -135,14 +137,16 @@ impl<'a> Access<'a> {
 
     /// Evaluates `body` where the values of these slots can be named.
     pub fn with_slots(&self, slots: &[SlotId], body: impl ToTokens) -> TokenStream {
-        let (borrow, otherwise) = (&self.borrow, &self.otherwise);
+        let borrow = self.borrow();
+        let otherwise = &self.otherwise;
         let optional = (slots.iter()).filter(|&&slot| types::is_optional(self.program, slot));
         let optional: BTreeSet<_> = optional.collect();
         let body = optional
             .iter()
             .fold(body.to_token_stream(), |body, &&slot| {
-                let (name, place) = (self.unwrapped(slot), self.stored(slot));
-                quote!((match #borrow #place { __bt::Some(#name) => #body, _ => #otherwise }))
+                let name = self.unwrapped(slot);
+                let place = self.stored(slot);
+                quote!((match #borrow #place { __Some(#name) => #body, _ => #otherwise }))
             });
         self.with_stored(slots, body)
     }
@@ -173,49 +177,93 @@ impl<'a> Access<'a> {
                 field = holder;
             }
         }
-        let Some(&root) = ways.keys().next() else {
-            return body;
-        };
-        let (borrow, otherwise) = (&self.borrow, &self.otherwise);
-        let (root, pattern) = (self.field(root), self.pattern(root, &ways));
-        quote!((match #borrow #root { #pattern => #body, _ => #otherwise }))
+        match ways.keys().next() {
+            Some(&root) => self.reach(root, &ways, body),
+            None => body,
+        }
     }
 
-    fn pattern(&self, field: FieldId, ways: &Ways) -> TokenStream {
-        let Some((variant, fields)) = ways.get(&field) else {
-            return field_name(self.program, field).into_token_stream();
+    fn borrow(&self) -> TokenStream {
+        if self.is_exclusive {
+            quote!(&mut)
+        } else {
+            quote!(&)
+        }
+    }
+
+    /// Evaluates `body` inside the enum in this field.
+    fn reach(&self, field: FieldId, ways: &Ways, body: TokenStream) -> TokenStream {
+        let (variant, wanted) = &ways[&field];
+        let place = self.field(field);
+        let mut deferred = Vec::new();
+        let (value, pattern) = if self.uses_accessor(*variant) {
+            let fields = self.program.layout[*variant].fields.iter().map(|it| {
+                let pattern = wanted
+                    .contains(it)
+                    .then(|| self.member(*it, ways, &mut deferred));
+                pattern.unwrap_or(quote!(_))
+            });
+            let accessor = accessor_name(self.program, *variant);
+            (quote!(#place.#accessor()), quote!(__Some((#(#fields),*))))
+        } else {
+            let borrow = self.borrow();
+            (
+                quote!(#borrow #place),
+                self.pattern(field, ways, &mut deferred),
+            )
         };
+        let body = (deferred.into_iter()).fold(body, |body, inner| self.reach(inner, ways, body));
+        let otherwise = &self.otherwise;
+        quote!((match #value { #pattern => #body, _ => #otherwise }))
+    }
+
+    fn uses_accessor(&self, variant: VariantId) -> bool {
+        self.is_exclusive && self.program.layout.has_accessor(variant)
+    }
+
+    /// The pattern for a field of a variant. If that has to go on in an accessor, it is `deferred`.
+    fn member(&self, field: FieldId, ways: &Ways, deferred: &mut Vec<FieldId>) -> TokenStream {
+        match ways.get(&field) {
+            Some((variant, _)) if !self.uses_accessor(*variant) => {
+                return self.pattern(field, ways, deferred);
+            }
+            Some(_) => deferred.push(field),
+            None => {}
+        }
+        field_name(self.program, field).into_token_stream()
+    }
+
+    fn pattern(&self, field: FieldId, ways: &Ways, deferred: &mut Vec<FieldId>) -> TokenStream {
+        let (variant, wanted) = &ways[&field];
         let shape = &self.program.layout[*variant];
-        let grouped = group_fields(shape, |it| {
-            fields.contains(&it).then(|| self.pattern(it, ways))
+        let mut fields = group_fields(shape, |it| {
+            wanted
+                .contains(&it)
+                .then(|| self.member(it, ways, deferred))
         });
-        let loose = fields.iter().filter(|&&field| shape.is_loose(field));
-        let fields = loose.map(|&field| {
+        for &field in wanted.iter().filter(|&&field| shape.is_loose(field)) {
             let name = field_name(self.program, field);
-            let inner = ways.contains_key(&field).then(|| self.pattern(field, ways));
+            let inner = ways
+                .contains_key(&field)
+                .then(|| self.member(field, ways, deferred));
             let inner = inner.into_iter();
-            quote!(#name #(: #inner)*,)
-        });
-        let fields: TokenStream = fields.chain([grouped]).collect();
-        let running = variant_path(self.program, *variant, false);
-        let stopping = (shape.can_stop).then(|| variant_path(self.program, *variant, true));
-        let stopping = stopping.into_iter();
-        quote!(#running { #fields .. } #(| #stopping { #fields .. })*)
+            fields.extend(quote!(#name #(: #inner)*,));
+        }
+        variant_pattern(self.program, *variant, &fields)
     }
 
     /// Statements that make a node's run memory. Slots that are not `given` start blank.
     pub fn open(&self, node: NodeId, given: &[(SlotId, TokenStream)]) -> TokenStream {
-        let (program, layout) = (self.program, self.program.layout);
+        let program = self.program;
+        let layout = self.program.layout;
         let value = |slot: &SlotId| {
             let given = given.iter().find(|(it, _)| it == slot);
             given.map(|(_, value)| self.narrowed(*slot, value))
         };
         let Some(variant) = layout.scopes[node.0] else {
             let stores = program.machine[node].slots.iter().map(|slot| {
-                let (place, value) = (
-                    self.stored(*slot),
-                    types::stored(program, *slot, value(slot)),
-                );
+                let place = self.stored(*slot);
+                let value = types::stored(program, *slot, value(slot));
                 quote!(#place = #value;)
             });
             return stores.collect();
@@ -227,7 +275,8 @@ impl<'a> Access<'a> {
         let shape = &layout[variant];
         let loose = shape.fields.iter().filter(|&&it| shape.is_loose(it));
         let fields = loose.map(|&field| {
-            let (name, value) = (field_name(program, field), first(field));
+            let name = field_name(program, field);
+            let value = first(field);
             quote!(#name: #value,)
         });
         let grouped = group_fields(shape, |field| Some(first(field)));

@@ -3,6 +3,7 @@
 //! rustc reports generated tokens at the whole invocation, and shows a missing trait once for each
 //! span that needs it.
 
+use std::collections::HashMap;
 use std::ptr;
 
 use proc_macro2::{Ident, Span, TokenStream};
@@ -10,7 +11,7 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Type;
 
 use super::{Program, hook, types};
-use crate::machine::{Assertion, Role};
+use crate::machine::{Assertion, Machine, Role};
 use crate::tokens;
 use crate::tree::{Derive, Expr, Hidden, NodeId};
 
@@ -37,10 +38,8 @@ pub fn at_name(program: &Program<'_>) -> Span {
 
 /// A trait or function of the run time. With a generated `__bt` it is never called overqualified.
 pub fn runtime_at(name: &str, span: Span) -> TokenStream {
-    let (module, name) = (
-        Ident::new("__bt", Span::call_site().located_at(span)),
-        Ident::new(name, span),
-    );
+    let module = Ident::new("__bt", Span::call_site().located_at(span));
+    let name = Ident::new(name, span);
     quote_spanned!(span=> #module::#name)
 }
 
@@ -56,11 +55,32 @@ pub fn stored(program: &Program<'_>, ty: &Type) -> TokenStream {
     format_ident!("__Stored{}", index.unwrap_or_default(), span = span).into_token_stream()
 }
 
+pub fn number_types(machine: &Machine<'_>) -> HashMap<*const Type, usize> {
+    let mut first_uses = HashMap::new();
+    let types = machine.slots.iter().filter_map(|it| it.role.user_type());
+    let numbered = types.enumerate().map(|(index, ty)| {
+        let text = ty.to_token_stream().to_string();
+        // Each `$crate` may be another.
+        let number = if text.contains('$') {
+            index
+        } else {
+            *first_uses.entry(text).or_insert(index)
+        };
+        (ptr::from_ref(ty), number)
+    });
+    numbered.collect()
+}
+
 /// If a type borrows, its alias has the one error.
 pub fn stored_aliases(program: &Program<'_>) -> TokenStream {
     let types = (program.machine.slots.iter()).filter_map(|slot| slot.role.user_type());
-    let aliases = types.filter(|_| !program.is_generic()).map(|ty| {
-        let (alias, span) = (stored(program, ty), ends(ty).0);
+    let is_first = |&(index, ty): &(usize, &Type)| {
+        program.stored_types.get(&ptr::from_ref(ty)) == Some(&index)
+    };
+    let types = types.enumerate().filter(is_first);
+    let aliases = types.filter(|_| !program.is_generic()).map(|(_, ty)| {
+        let alias = stored(program, ty);
+        let span = ends(ty).0;
         let storable = quote_spanned!(span=> <_ as __bt::Storable>::ANSWER);
         quote! {
             type #alias = __bt::Checked<__bt::Returned<fn(&'static ()) -> #ty>, {
@@ -112,7 +132,8 @@ pub fn has_right_mode(program: &Program<'_>, id: NodeId, ty: &TokenStream) -> To
     let has_port = program.machine.slot(id, |role| matches!(role, Role::Port));
     let wanted = has_port.map_or(quote!(WithoutIo), |_| quote!(WithIo));
     let (first, last) = tokens::ends(ty.clone());
-    let (open, mode) = (quote_spanned!(first=> <), quote_spanned!(last=> >::Mode));
+    let open = quote_spanned!(first=> <);
+    let mode = quote_spanned!(last=> >::Mode);
     quote!(<#open #ty as __bt::Memory #mode as __bt::futures::#wanted<#ty>>::FITS)
 }
 
@@ -168,7 +189,8 @@ pub fn uses_of_bindings(program: &Program<'_>) -> TokenStream {
              used,
              message,
          }| {
-            let (used, cfgs) = (used.as_ref()?, &program.tree.header.cfgs);
+            let used = used.as_ref()?;
+            let cfgs = &program.tree.header.cfgs;
             let assert = quote_spanned!(used.span()=> ::core::assert!(#used, #message));
             Some(quote! {
                 #cfgs

@@ -11,13 +11,14 @@ use syn::Lifetime;
 
 use super::states::{self, Phase};
 use super::value::Printer;
-use crate::machine::{End, Function, Label, Statement};
+use crate::machine::{End, Function, Label, Purpose, Statement};
 
 /// The time that rustc takes to check a `match` with guards grows much faster than its arms.
 const MOST_GUARDED_ARMS: usize = 256;
 
 pub fn write(function: &Function, printer: &mut Printer<'_>) -> TokenStream {
-    let (mut labeled, ways_in) = (function.reachable(), function.ways_in());
+    let mut labeled = function.reachable();
+    let ways_in = function.ways_in();
     let mut sizes = vec![0; function.blocks.len()];
     for &label in labeled[1..].iter().rev() {
         let block = &function[label];
@@ -104,10 +105,11 @@ impl Body<'_, '_, '_> {
 
     /// A block, and those that are written in place of its jumps. `next` is the one that follows.
     fn block(&mut self, mut label: Label, next: Option<Label>) -> TokenStream {
-        let (mut code, mut statements) = (Vec::new(), Vec::<&Statement>::new());
+        let mut code = Vec::new();
+        let mut statements = Vec::<&Statement>::new();
         loop {
             let block = &self.function[label];
-            code.extend(block.is_cold.then(|| quote!(__bt::cold();)));
+            code.extend(block.is_cold.then(|| quote!(__cold();)));
             statements.extend(&block.statements);
             // The largest way on follows the test, and the others go inside, so that code stays shallow.
             let targets = block.end.targets();
@@ -147,7 +149,11 @@ impl Body<'_, '_, '_> {
 
     /// A statement that jumps to any of the targets but the one at `onward`, for which it goes on.
     fn test(&mut self, end: &End, onward: Option<usize>) -> TokenStream {
-        let value = end.value().map(|value| self.printer.value(value));
+        let is_negated = matches!(end, End::Branch { .. }) && onward == Some(0);
+        let value = end.value().map(|value| {
+            let value = value.clone();
+            self.printer.value(&if is_negated { !value } else { value })
+        });
         let targets = end.targets().into_iter().enumerate();
         let jumps = targets.map(|(index, it)| (Some(index) != onward).then(|| self.jump(it, None)));
         let mut jumps: Vec<_> = jumps.collect();
@@ -155,7 +161,7 @@ impl Body<'_, '_, '_> {
         match end {
             End::Jump(_) => TokenStream::new(),
             End::Return(_) => quote!(return #value;),
-            End::Branch { .. } if onward == Some(0) => quote!(if !#value { #otherwise }),
+            End::Branch { .. } if is_negated => quote!(if #value { #otherwise }),
             End::Branch { .. } => {
                 let then = &jumps[0];
                 quote!(if #value { #then })
@@ -176,18 +182,24 @@ impl Body<'_, '_, '_> {
                 } else {
                     Phase::Either
                 };
+                let is_cold = matches!(
+                    self.function.purpose,
+                    Purpose::IdleFor | Purpose::Tell | Purpose::Elapse
+                );
+                let has_guards = !is_cold && arms.len() <= MOST_GUARDED_ARMS;
                 let patterns = arms.iter().map(|(states, _)| {
                     let pattern = states::pattern(program, *thread, states, phase);
                     // A state that cannot occur gets an arm that the optimizer removes.
                     let can_occur = &program.machine[*thread].states[states.start].can_occur;
                     let can_occur = can_occur
                         .as_ref()
-                        .filter(|_| states.len() == 1 && arms.len() <= MOST_GUARDED_ARMS);
+                        .filter(|_| states.len() == 1 && has_guards);
                     let can_occur = can_occur.map(|it| self.printer.value(it)).into_iter();
                     quote!(#pattern #(if #can_occur)*)
                 });
                 let patterns: Vec<_> = patterns.collect();
-                let (access, slot) = (&self.printer.access, program.machine[*thread].tag);
+                let access = &self.printer.access;
+                let slot = program.machine[*thread].tag;
                 let tag = access.place(slot);
                 let dispatch =
                     quote!(match #tag { #(#patterns => { #jumps })* _ => { #otherwise } });

@@ -52,7 +52,8 @@ pub fn take_over(program: &Program<'_>) -> Option<TokenStream> {
     }
     let access = Access::exclusive(program, quote!({}));
     let moves = slots(program).map(|slot| {
-        let (place, old) = (access.place(slot), access.read(slot));
+        let place = access.place(slot);
+        let old = access.read(slot);
         if let Role::SubtreeKept(_) = program.machine[slot].role {
             return quote!(__bt::swap(&mut #place, { let kept = &mut *carried; &mut #place }););
         }

@@ -9,15 +9,14 @@ use super::{Program, join, states};
 
 /// The derives for the struct, and the `impl`s that it has in their place if it needs them.
 pub fn traits(program: &Program<'_>) -> (TokenStream, Option<TokenStream>) {
-    let (header, machine) = (&program.tree.header, program.machine);
+    let header = &program.tree.header;
+    let machine = program.machine;
     let tests = program.layout.plain_fields().map(|field| {
         let slots = program.layout[field].slots.iter();
         let tests = slots.map(|&slot| {
             let node = machine[slot].holder()?;
-            let (leaf, leaves) = (
-                states::leaf(machine[node].thread),
-                states::scope_leaves(program, node),
-            );
+            let leaf = states::leaf(machine[node].thread);
+            let leaves = states::scope_leaves(program, node);
             Some(quote!((match #leaf { #leaves => true, _ => false })))
         });
         Some(join(&quote!(||), &tests.collect::<Option<Vec<_>>>()?))
@@ -34,7 +33,8 @@ pub fn traits(program: &Program<'_>) -> (TokenStream, Option<TokenStream>) {
     let is_live = (0..names.len()).map(|index| tests.get(index).cloned().flatten());
     let is_live = is_live.map(|test| test.unwrap_or(quote!(true)));
     let indices: Vec<_> = (0..names.len()).map(super::number).collect();
-    let (inherent, count) = (program.impl_for(&quote!(__Run), None), names.len());
+    let inherent = program.impl_for(&quote!(__Run), None);
+    let count = names.len();
     let [clone, copy, debug, partial_eq, eq, hash] =
         ["Clone", "Copy", "Debug", "PartialEq", "Eq", "Hash"]
             .map(|name| like_the_enum(program, name));
@@ -82,10 +82,8 @@ pub fn traits(program: &Program<'_>) -> (TokenStream, Option<TokenStream>) {
 /// bound that never holds is no error.
 fn like_the_enum(program: &Program<'_>, name: &str) -> TokenStream {
     let (generics, arguments, where_clause) = program.tree.header.generics.split_for_impl();
-    let (name, given) = (
-        super::runtime(name),
-        where_clause.iter().flat_map(|it| &it.predicates),
-    );
+    let name = super::runtime(name);
+    let given = where_clause.iter().flat_map(|it| &it.predicates);
     quote! {
         impl #generics #name for __Run #arguments
         where #(#given,)* for<'__any> __State #arguments: #name

@@ -36,7 +36,8 @@ impl Context {
         while taken.contains(&name) {
             name.push('_');
         }
-        let (name, krate) = (format_ident!("{name}"), &header.krate);
+        let name = format_ident!("{name}");
+        let krate = &header.krate;
         let takers = header.takers_of_context.iter();
         Self {
             ty: name.to_token_stream(),

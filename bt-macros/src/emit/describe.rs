@@ -18,15 +18,14 @@ fn function_name(thread: ThreadId) -> Ident {
 
 /// The functions of `Inspect`.
 pub fn trait_functions(program: &Program<'_>) -> TokenStream {
-    let (machine, access) = (program.machine, Access::shared(program, quote!({})));
+    let machine = program.machine;
+    let access = Access::shared(program, quote!({}));
     let carried = carried::is_apart(program).then(|| {
         let waiting = report_kept(&access, None, Role::can_be_carried);
         quote!(if let __bt::Lazy::Carried(kept) = kept { #waiting })
     });
-    let (open, root) = (
-        kept::open(program, &quote!(#carried return)),
-        function_name(ThreadId::ROOT),
-    );
+    let open = kept::open(program, &quote!(#carried return));
+    let root = function_name(ThreadId::ROOT);
     let kept = report_kept(&access, None, |_| true);
     let params = machine
         .slot_ids()
@@ -61,9 +60,14 @@ fn parameter() -> TokenStream {
 }
 
 pub fn thread_function(program: &Program<'_>, id: ThreadId) -> TokenStream {
-    let (machine, access) = (program.machine, Access::shared(program, quote!(return)));
-    let (thread, name, parameter) = (&machine[id], function_name(id), parameter());
-    let (top, leaf, arguments) = (thread.top, states::leaf(id), &program.arguments);
+    let machine = program.machine;
+    let access = Access::shared(program, quote!(return));
+    let thread = &machine[id];
+    let name = function_name(id);
+    let parameter = parameter();
+    let top = thread.top;
+    let leaf = states::leaf(id);
+    let arguments = &program.arguments;
     let reason = access.with_slots(
         &[states::reason_slot(program, id)],
         states::reason(&access, id),
@@ -74,15 +78,14 @@ pub fn thread_function(program: &Program<'_>, id: ThreadId) -> TokenStream {
     let reasons = reasons
         .filter(|_| thread.reason.is_some())
         .map(|(index, reason)| {
-            let (index, plan) = (number(index), reason.plan);
+            let index = number(index);
+            let plan = reason.plan;
             let first = number(reason.node.map_or(top.0, |node| node.0 + 1));
             quote!(#index => (#first, #plan),)
         });
     let nodes = machine.nodes_in(id).filter_map(|node| {
-        let (leaves, values) = (
-            states::scope_leaves(program, node),
-            report_node(&access, node),
-        );
+        let leaves = states::scope_leaves(program, node);
+        let values = report_node(&access, node);
         (!values.is_empty()).then(|| quote!(if let #leaves = leaf { #values }))
     });
     quote! {
@@ -97,7 +100,8 @@ pub fn thread_function(program: &Program<'_>, id: ThreadId) -> TokenStream {
 }
 
 fn report_node(access: &Access<'_>, id: NodeId) -> TokenStream {
-    let (machine, mut code) = (access.program.machine, TokenStream::new());
+    let machine = access.program.machine;
+    let mut code = TokenStream::new();
     if let Rule::Parallel { .. } = machine[id].rule {
         let running = children_running(access, id);
         code.extend(quote!(report.children_running(#id, &#running);));
@@ -113,7 +117,8 @@ fn report_node(access: &Access<'_>, id: NodeId) -> TokenStream {
 
 /// An array that says which of a node's children are running.
 pub fn children_running(access: &Access<'_>, id: NodeId) -> TokenStream {
-    let (machine, mut printer) = (access.program.machine, Printer::new(access.clone()));
+    let machine = access.program.machine;
+    let mut printer = Printer::new(access.clone());
     let children = machine[id].children.iter();
     let running = children.map(|&child| printer.value(&machine[child].is_running()));
     quote!([#(#running),*])
@@ -131,8 +136,10 @@ fn owed(access: &Access<'_>, thread: ThreadId) -> TokenStream {
     let Some(lag) = access.program.machine[thread].lag else {
         return quote!(0);
     };
-    let (lags, index) = (access.place(lag.slot), number(lag.index));
-    let (reason, above) = (states::reason(access, thread), number(Reason::ABOVE));
+    let lags = access.place(lag.slot);
+    let index = number(lag.index);
+    let reason = states::reason(access, thread);
+    let above = number(Reason::ABOVE);
     let has_seen = lag
         .unless_aborting
         .then(|| quote!(if #reason == #above { 0 } else));
@@ -142,12 +149,14 @@ fn owed(access: &Access<'_>, thread: ThreadId) -> TokenStream {
 
 fn report(access: &Access<'_>, id: NodeId, slot: SlotId) -> TokenStream {
     let program = access.program;
-    let (place, value) = (access.place(slot), access.read(slot));
+    let place = access.place(slot);
+    let value = access.read(slot);
     let children = number(program.machine[id].children.len());
     let subtree = types::subtree_as(program, slot, &quote!(__bt::Inspect));
     let call = match program.machine[slot].role {
         Role::Tag(thread) => {
-            let (name, behind) = (function_name(thread), behind(access, thread));
+            let name = function_name(thread);
+            let behind = behind(access, thread);
             return quote!(Self::#name(run, &mut report.behind(#behind)););
         }
         Role::Reason(_)
@@ -173,7 +182,7 @@ fn report(access: &Access<'_>, id: NodeId, slot: SlotId) -> TokenStream {
             // Between rounds, a loop still holds its last item.
             let (node, is_set) = match program.machine[slot].lifetime {
                 Lifetime::Param => (quote!(__bt::None), quote!(true)),
-                _ => (quote!(__bt::Some(#id)), quote!(leaf != #id)),
+                _ => (quote!(__Some(#id)), quote!(leaf != #id)),
             };
             quote!(if #is_set {
                 use __bt::{ShowVariable as _, SkipVariable as _};

@@ -32,10 +32,25 @@ pub fn name(program: &Program<'_>, id: ExpressionId) -> Ident {
     program.function_name(expression.node, expression.name)
 }
 
+pub fn results_name(program: &Program<'_>, action: ExpressionId) -> Ident {
+    format_ident!("__RESULTS_{}", program.machine[action].node.0)
+}
+
+/// For an action, the constant that says whether it may run, and whether it may fail.
+pub fn results(program: &Program<'_>, id: ExpressionId) -> Option<TokenStream> {
+    let is_action = matches!(program.machine[id].form, Form::Action(_));
+    let constant = results_name(program, id);
+    let action = name(program, id);
+    (is_action && !program.context.is_open())
+        .then(|| quote!(const #constant: (__bool, __bool) = __bt::results(&Self::#action);))
+}
+
 /// A call, within [`Access::with_slots`] of the expression's variables.
 pub fn call(access: &Access<'_>, id: ExpressionId, operands: &[TokenStream]) -> TokenStream {
-    let (header, expression) = (&access.program.tree.header, &access.program.machine[id]);
-    let (name, borrow) = (name(access.program, id), borrow(expression.form));
+    let header = &access.program.tree.header;
+    let expression = &access.program.machine[id];
+    let name = name(access.program, id);
+    let borrow = borrow(expression.form);
     let context = header.context.as_ref().map(|_| quote!(#borrow *ctx));
     let dt = header.dt.as_ref().map(|_| quote!(dt));
     let variables = expression.variables.iter().map(|&slot| access.place(slot));
@@ -76,17 +91,15 @@ fn borrow(form: Form<'_>) -> TokenStream {
 }
 
 /// On a write to a plain `&` parameter, rustc suggests putting `mut` in the macro's name. An action's
-/// are one tuple so that `may_run` takes its function whatever is in scope.
+/// are one tuple so that `results` takes its function whatever is in scope.
 fn is_one_tuple(form: Form<'_>) -> bool {
     !form.writes() || matches!(form, Form::Action(_))
 }
 
 pub fn scope(program: &Program<'_>, expression: &Expression<'_>) -> Scope {
-    let (header, context, borrow) = (
-        &program.tree.header,
-        &program.context.anonymous,
-        borrow(expression.form),
-    );
+    let header = &program.tree.header;
+    let context = &program.context.anonymous;
+    let borrow = borrow(expression.form);
     let mut visible = Vec::new();
     visible.extend(
         header
@@ -102,8 +115,10 @@ pub fn scope(program: &Program<'_>, expression: &Expression<'_>) -> Scope {
         }
     }
 
-    let (mut patterns, mut names) = (Vec::new(), Vec::new());
-    let (mut prelude, mut shadowing) = (TokenStream::new(), TokenStream::new());
+    let mut patterns = Vec::new();
+    let mut names = Vec::new();
+    let mut prelude = TokenStream::new();
+    let mut shadowing = TokenStream::new();
     for &(name, _) in &visible {
         let text = name.unraw().to_string();
         // Saying that it is used keeps the lint for unused variables off the user's name.
@@ -129,7 +144,8 @@ pub fn scope(program: &Program<'_>, expression: &Expression<'_>) -> Scope {
 
 impl Scope {
     fn parameters(&self, form: Form<'_>) -> TokenStream {
-        let (patterns, types) = (&self.patterns, &self.types);
+        let patterns = &self.patterns;
+        let types = &self.types;
         if is_one_tuple(form) {
             quote!((#(#patterns,)*): (#(#types,)*))
         } else {
@@ -157,12 +173,13 @@ fn no_return(at: Span, ty: &TokenStream, answer: &TokenStream) -> (TokenStream, 
 
 /// Nothing for one that stands in a lane.
 pub fn function(program: &Program<'_>, id: ExpressionId) -> Option<TokenStream> {
-    let (expression, name) = (&program.machine[id], name(program, id));
-    let (scope, at_kind) = (
-        scope(program, expression),
-        at_kind(program, expression.node),
-    );
-    let (tried, random, read) = (hidden("tried"), hidden("random"), hidden("read"));
+    let expression = &program.machine[id];
+    let name = name(program, id);
+    let scope = scope(program, expression);
+    let at_kind = at_kind(program, expression.node);
+    let tried = hidden("tried");
+    let random = hidden("random");
+    let read = hidden("read");
     let set = types::set(program.machine[expression.node].children.len().div_ceil(8));
     let mut operands = None;
     let (answer, body) = match expression.form {
@@ -173,7 +190,8 @@ pub fn function(program: &Program<'_>, id: ExpressionId) -> Option<TokenStream> 
         Form::Option(expr, ty) => {
             let ty = stored(program, ty);
             // Outside a closure, a write makes rustc suggest the type that the context already has.
-            let (option, value) = (quote_spanned!(at_kind=> __bt::Option<#ty>), operand(expr));
+            let option = quote_spanned!(at_kind=> __bt::Option<#ty>);
+            let value = operand(expr);
             let value = quote_spanned!(at_kind=> __bt::evaluate(move || -> #option { #value }));
             (option, value)
         }
@@ -182,22 +200,27 @@ pub fn function(program: &Program<'_>, id: ExpressionId) -> Option<TokenStream> 
             (quote_spanned!(at_kind=> __bt::Option<#ty>), operand(expr))
         }
         Form::Lock(place) => {
-            let (nanos, whole, (start, _)) = (hidden("nanos"), operand(place), place.ends());
+            let nanos = hidden("nanos");
+            let whole = operand(place);
+            let (start, _) = place.ends();
             let borrow = quote_spanned!(start=> &mut);
             operands = Some(quote!(#nanos: __bt::u64,));
             let lock = quote!(__bt::lock([#borrow #whole], #nanos));
             no_return(at_kind, &quote_spanned!(at_kind=> __bt::Countdown), &lock)
         }
         Form::Probability(expr) => {
-            let (span, probability) = (at_start(expr), contained(expr));
+            let span = at_start(expr);
+            let probability = contained(expr);
             let hits = quote_spanned!(span=> <_ as __bt::Probability>::hits(#probability));
             (quote!(__bt::u64), hits)
         }
         // The list may borrow from a temporary, and so cannot be returned.
         Form::List(list, ty) => {
             operands = Some(quote!(#read: impl __bt::FnOnce(&[#ty]),));
-            let (whole, (start, end)) = (operand(list), list.ends());
-            let (borrow, all) = (quote_spanned!(start=> &), quote_spanned!(end=> [..]));
+            let whole = operand(list);
+            let (start, end) = list.ends();
+            let borrow = quote_spanned!(start=> &);
+            let all = quote_spanned!(end=> [..]);
             no_return(
                 at_kind,
                 &quote_spanned!(at_kind=> ()),
@@ -216,7 +239,8 @@ pub fn function(program: &Program<'_>, id: ExpressionId) -> Option<TokenStream> 
         }
         Form::Weights(weights) => {
             operands = Some(quote!(#tried: &#set, #random: __bt::u32,));
-            let (span, weights) = (at_start(&weights[0]), weights.iter().map(contained));
+            let span = at_start(&weights[0]);
+            let weights = weights.iter().map(contained);
             let pick =
                 quote_spanned!(span=> <_ as __bt::Weight>::pick(#tried, #random, [#(#weights),*]));
             (quote!(__bt::Option<__bt::usize>), pick)
@@ -226,7 +250,8 @@ pub fn function(program: &Program<'_>, id: ExpressionId) -> Option<TokenStream> 
         Form::New(expr, ty) => (stored(program, ty), operand(expr)),
         Form::Params(subtree) => params(program, expression.node, subtree),
         Form::Poll(leaf) => {
-            let (future, ty) = (hidden("future"), stored(program, &leaf.ty));
+            let future = hidden("future");
+            let ty = stored(program, &leaf.ty);
             operands = Some(quote!(#future: &mut #ty,));
             (quote!(__bt::futures::Polled), poll(program, leaf))
         }
@@ -234,7 +259,8 @@ pub fn function(program: &Program<'_>, id: ExpressionId) -> Option<TokenStream> 
         Form::Step(subtree) => return Some(step_function(program, id, subtree, &scope)),
         Form::Lent(_) | Form::Then(_) => return None,
     };
-    let (parameters, prelude) = (scope.parameters(expression.form), scope.prelude);
+    let parameters = scope.parameters(expression.form);
+    let prelude = scope.prelude;
     let name = format_ident!("{name}", span = at_kind);
     let function =
         quote_spanned!(at_kind=> fn #name(#operands #parameters) -> #answer { #prelude #body });
@@ -242,7 +268,8 @@ pub fn function(program: &Program<'_>, id: ExpressionId) -> Option<TokenStream> 
 }
 
 fn poll(program: &Program<'_>, leaf: &Poll) -> TokenStream {
-    let ([future, output], ty) = (["future", "output"].map(hidden), stored(program, &leaf.ty));
+    let [future, output] = ["future", "output"].map(hidden);
+    let ty = stored(program, &leaf.ty);
     let status = status_of_output(&leaf.future, leaf.then.as_ref());
     quote_spanned! {Span::call_site().located_at(ends(&leaf.ty).0)=>
         match <#ty as __bt::futures::StoredFuture<_>>::poll_once(#future) {
@@ -263,7 +290,8 @@ pub fn status_of_output(future: &Expr, then: Option<&Expr>) -> TokenStream {
         quote!(match __bt::futures::then(#output, #then) { (#status, #ending) => { #check #status } })
     });
     // A value that is no status is reported on the argument, so that spans the expression.
-    let (start, end) = (quote_spanned!(first=> (#value,)), quote_spanned!(last=> .0));
+    let start = quote_spanned!(first=> (#value,));
+    let end = quote_spanned!(last=> .0);
     quote_spanned!(first=> __bt::futures::AwaitValue::status(#start #end))
 }
 
@@ -285,10 +313,8 @@ fn check_sort(expr: &Expr, types: &TokenStream, wanted: &str) -> TokenStream {
     let (first, last) = expr.ends();
     let [first, last] = [first, last].map(|it| Span::call_site().located_at(it));
     let wanted = wanted.split("::").map(|it| Ident::new(it, first));
-    let (start, end) = (
-        quote_spanned!(first=> (#types)),
-        quote_spanned!(last=> .__sort()),
-    );
+    let start = quote_spanned!(first=> (#types));
+    let end = quote_spanned!(last=> .__sort());
     quote_spanned!(first=> if false { __bt #(::#wanted)*::check(#start #end); })
 }
 
@@ -299,14 +325,18 @@ fn best_score(
         margin,
     }: &Ranking,
 ) -> TokenStream {
-    let (tried, running, span) = (hidden("tried"), hidden("running"), at_start(&scores[0]));
+    let tried = hidden("tried");
+    let running = hidden("running");
+    let span = at_start(&scores[0]);
     let scores = scores.iter().map(contained);
     let scores = quote_spanned!(span=> &[#(&#scores),*], <_ as __bt::PartialOrd>::partial_cmp);
     if !reactive {
         return quote_spanned!(span=> __bt::pick_best(#tried, #scores));
     }
     let is_above = margin.as_ref().map_or(quote_spanned!(span=> <_ as __bt::PartialOrd>::gt), |it| {
-        let (margin, rival, own) = (contained(it), hidden("rival"), hidden("own"));
+        let margin = contained(it);
+        let rival = hidden("rival");
+        let own = hidden("own");
         quote_spanned!(at_start(it)=> |#rival, #own| <_ as __bt::Score>::clears(#rival, __bt::Bar { score: #own, margin: #margin }))
     });
     quote_spanned!(span=> __bt::pick_better(#tried, #running, #scores, #is_above))
@@ -335,8 +365,9 @@ fn action(expr: &Expr) -> (TokenStream, TokenStream) {
 
 fn matching_arm(choice: &Match) -> TokenStream {
     let arms = choice.arms.iter().enumerate().map(|(index, arm)| {
-        let (pattern, guard, mut index) =
-            (&arm.pattern, arm.guard.iter().map(arm_guard), number(index));
+        let pattern = &arm.pattern;
+        let guard = arm.guard.iter().map(arm_guard);
+        let mut index = number(index);
         index.set_span(arm.end);
         quote!(#pattern #(if #guard)* => #index,)
     });
@@ -355,15 +386,13 @@ fn task_function(
     let at_kind = at_kind(program, program.machine[id].node);
     let name = format_ident!("{}", name(program, id), span = at_kind);
     let [call, visible, marker] = ["call", "scope", "context"].map(hidden);
-    let (
-        Scope {
-            patterns,
-            types,
-            prelude,
-        },
-        on,
-        stored,
-    ) = (scope, operand(on), stored(program, ty));
+    let Scope {
+        patterns,
+        types,
+        prelude,
+    } = scope;
+    let on = operand(on);
+    let stored = stored(program, ty);
     let make = quote!(__bt::task_call::make::<#ty, _, _>);
     quote_spanned! {at_kind=>
         #[inline(always)]
@@ -388,11 +417,9 @@ fn step_function(
     subtree: &Subtree,
     scope: &Scope,
 ) -> TokenStream {
-    let (node, name, context) = (
-        program.machine[id].node,
-        name(program, id),
-        &program.context,
-    );
+    let node = program.machine[id].node;
+    let name = name(program, id);
+    let context = &program.context;
     let ty = subtree_type(program, node, &subtree.ty);
     let [run, kept, params, step, dt, elapsed, probe] =
         ["run", "kept", "params", "step", "dt", "elapsed", "probe"].map(hidden);

@@ -18,7 +18,8 @@ fn can_spread(program: &Program<'_>) -> bool {
 
 pub fn ty(program: &Program<'_>) -> TokenStream {
     let count = program.layout.flags;
-    let (bytes, more) = (number(count.div_ceil(8)), number(count.saturating_sub(1)));
+    let bytes = number(count.div_ceil(8));
+    let more = number(count.saturating_sub(1));
     if can_spread(program) {
         quote!(__bt::Bits<{ 1 + #more * __bt::SPREAD }>)
     } else {
@@ -54,7 +55,8 @@ fn with_masks(
     flags: &[SlotId],
     write: impl Fn(Vec<Mask>) -> TokenStream,
 ) -> TokenStream {
-    let (mut packed, mut spread) = (BTreeMap::new(), BTreeMap::new());
+    let mut packed = BTreeMap::new();
+    let mut spread = BTreeMap::new();
     for index in flags.iter().filter_map(|&flag| index(program, flag)) {
         *packed.entry(index / 8).or_insert(0) |= 1 << (index % 8);
         spread.insert(index, number(index));
@@ -73,8 +75,9 @@ fn with_masks(
         bits: 1,
         others: 0,
     });
-    let [packed, spread] = [packed.collect(), spread.collect()].map(write);
+    let packed = write(packed.collect());
     if can_spread(program) {
+        let spread = write(spread.collect());
         quote!((if __bt::SMALL_TARGET { #spread } else { #packed }))
     } else {
         quote!(({ #packed }))
@@ -111,7 +114,8 @@ pub fn write(
 ) -> TokenStream {
     let stores = with_masks(program, flags, |masks| {
         let stores = masks.into_iter().map(|Mask { byte, bits, others }| {
-            let (bits, rest) = (number(bits), number(0xFF ^ bits));
+            let rest = number(0xFF ^ bits);
+            let bits = number(bits);
             match (value, others) {
                 (Ok(true), 0) => quote!(#byte = #bits;),
                 (Ok(false), 0) => quote!(#byte = 0;),

@@ -61,8 +61,8 @@ fn function(
     let (answer, give_up) = match purpose {
         Purpose::Stop => (quote!(u32), quote!(0)),
         // That is the last return of the whole function, whose answer is one of these.
-        Purpose::Part(_) => (quote!(u32), quote!(__bt::u32::MAX)),
-        _ => (quote!(Status), quote!(__bt::Running)),
+        Purpose::Part(_) => (quote!(u32), quote!(__u32::MAX)),
+        _ => (quote!(Status), quote!(__Running)),
     };
     let mut printer = Printer::new(Access {
         locals: shared
@@ -89,7 +89,7 @@ fn function(
                 .filter(|_| blame::asserts_in_tick(program));
             let assertions = generic.map(|assertion| blame::assertion(program, assertion));
             let start = (purpose == Purpose::Tick).then(|| kept::start(program));
-            let open = kept::open(program, &quote!(return __bt::Failure));
+            let open = kept::open(program, &quote!(return __Failure));
             opening = Some(quote!(#(#assertions)* #start #open));
             quote!(#[inline(always)])
         }
@@ -103,14 +103,15 @@ fn function(
         Purpose::Part(_) => quote!(#[inline(never)]),
     };
     let body = blocks::write(function, &mut printer);
-    let (name, helpers) = (function_name(program, id), printer.helpers);
+    let name = function_name(program, id);
+    let helpers = printer.helpers;
     let inputs = (inputs(program, id).into_iter()).map(|(name, ty)| quote!(#name: #ty));
     let context = Some(&program.context).filter(|_| sees_context(program, id));
     let parameter = context.and_then(|it| it.parameter.as_ref());
     let clause = context.and_then(Context::clause);
     quote! {
         #inline
-        fn #name<__P: __bt::Probe, #parameter>(
+        fn #name<__P: __Probe, #parameter>(
             #(#inputs,)*
             #(#names: #types,)*
             #more
@@ -130,7 +131,8 @@ fn sees_context(program: &Program<'_>, id: FunctionId) -> bool {
 
 /// The names and types of what a function is given before its parameters.
 pub fn inputs(program: &Program<'_>, id: FunctionId) -> Vec<(TokenStream, TokenStream)> {
-    let (purpose, arguments) = (program.machine[id].purpose, &program.arguments);
+    let purpose = program.machine[id].purpose;
+    let arguments = &program.arguments;
     let kept = match purpose {
         Purpose::Tick | Purpose::Abort | Purpose::IdleFor | Purpose::Tell | Purpose::Foresee => {
             quote!(<Self as __bt::Memory>::Kept)
@@ -178,7 +180,8 @@ struct Variable {
 
 fn variables(program: &Program<'_>, functions: &[&Function]) -> Vec<Variable> {
     let parameters = functions[0].purpose.parameters();
-    let (mut locals, mut nodes) = (BTreeSet::from_iter(parameters.to_vec()), BTreeSet::new());
+    let mut locals = BTreeSet::from_iter(parameters.to_vec());
+    let mut nodes = BTreeSet::new();
     for block in functions
         .iter()
         .flat_map(|it| it.reachable().into_iter().map(|label| &it[label]))

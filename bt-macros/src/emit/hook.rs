@@ -18,7 +18,8 @@ pub fn implementor(program: &Program<'_>, slot: SlotId) -> Option<TokenStream> {
         Hooks::Service => quote!(Service),
         Hooks::Composite => quote!(Composite),
     };
-    let (krate, context) = (&program.tree.header.krate, &program.context);
+    let krate = &program.tree.header.krate;
+    let context = &program.context;
     Some(quote!(<#ty as #krate::#name<#context>>))
 }
 
@@ -41,7 +42,9 @@ pub fn with_context(
     name: &str,
     operands: &[TokenStream],
 ) -> TokenStream {
-    let (program, place, name) = (access.program, access.place(node), format_ident!("{name}"));
+    let program = access.program;
+    let place = access.place(node);
+    let name = format_ident!("{name}");
     let call = if let Some(on) = program.machine[program.machine[node].node].on {
         let hook = quote!(__bt::task_call::#name(&mut #place, #(#operands),*));
         expression::call(access, on, &[hook])
@@ -57,10 +60,8 @@ pub fn with_context(
 
 /// A statement that tells the node at `place` of the time that it could not be told of before.
 pub fn catch_up(access: &Access<'_>, node: SlotId, place: &TokenStream) -> Option<TokenStream> {
-    let (program, untold) = (
-        access.program,
-        access.place(access.program.machine.untold(node)?),
-    );
+    let program = access.program;
+    let untold = access.place(access.program.machine.untold(node)?);
     let time = quote!(#untold.lap_duration());
     let call = if let Some(on) = program.machine[program.machine[node].node].on {
         expression::call(

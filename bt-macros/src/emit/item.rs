@@ -14,14 +14,22 @@ use super::{
 use crate::machine::{ExpressionId, FunctionId, Lifetime, Op, SlotId, Statement, Value};
 
 pub fn items(program: &Program<'_>) -> TokenStream {
-    let (header, machine) = (&program.tree.header, program.machine);
-    let (attributes, cfgs, krate) = (&header.attributes, &header.cfgs, &header.krate);
-    let (visibility, name, declared) = (&header.visibility, &header.name, &header.generics);
+    let header = &program.tree.header;
+    let machine = program.machine;
+    let attributes = &header.attributes;
+    let cfgs = &header.cfgs;
+    let krate = &header.krate;
+    let visibility = &header.visibility;
+    let name = &header.name;
+    let declared = &header.generics;
     let (_, arguments, where_clause) = header.generics.split_for_impl();
-    let (lint_levels, inherent) = (&header.lint_levels, program.impl_for_tree(None));
+    let lint_levels = &header.lint_levels;
+    let inherent = program.impl_for_tree(None);
 
-    let (aliases, expressions) = (blame::subtree_aliases(program), expressions(program));
-    let (futures, lanes) = (lanes::function(program), lane_memory::functions(program));
+    let aliases = blame::subtree_aliases(program);
+    let expressions = expressions(program);
+    let futures = lanes::function(program);
+    let lanes = lane_memory::functions(program);
     let (derives, traits) = compare::traits(program);
     let memory = [
         memory::items(program, &derives),
@@ -36,23 +44,26 @@ pub fn items(program: &Program<'_>) -> TokenStream {
         inspect_impls(program),
         blame::derive_markers(program),
     ];
-    let (save, outline) = (save::items(program), rustdoc::outline_doc(program.tree));
+    let save = save::items(program);
+    let outline = rustdoc::outline_doc(program.tree);
     let functions =
         (0..machine.functions.len()).map(|id| function::functions(program, FunctionId(id)));
     let reports = machine
         .thread_ids()
         .map(|id| describe::thread_function(program, id));
-    let (start, draw) = (kept::start_function(program), draw_function(program));
+    let results = (0..machine.expressions.len())
+        .filter_map(|id| expression::results(program, ExpressionId(id)));
+    let start = kept::start_function(program);
+    let draw = draw_function(program);
     let assertions = machine
         .assertions
         .iter()
         .filter(|_| !blame::asserts_in_tick(program));
     let assertions = assertions.map(|assertion| blame::assertion(program, assertion));
-    let (stored, bindings) = (
-        blame::stored_aliases(program),
-        blame::uses_of_bindings(program),
-    );
-    let (hide_items, refusal) = (locals::hide_items(program), params::refusal(program));
+    let stored = blame::stored_aliases(program);
+    let bindings = blame::uses_of_bindings(program);
+    let hide_items = locals::hide_items(program);
+    let refusal = params::refusal(program);
     // Errors then quote the struct and not the whole invocation, and lints still take it as generated.
     let [keyword, body] = [header.keyword, header.body].map(|it| Span::call_site().located_at(it));
     let keyword = quote_spanned!(keyword=> struct);
@@ -94,7 +105,7 @@ pub fn items(program: &Program<'_>) -> TokenStream {
             // In a block of their own, these traits' methods are hidden from the user's code.
             #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
             const _: () = {
-                use __bt::{Interval as _, Timer as _};
+                use __bt::{Interval as _, Timer as _, short::*};
                 #hide_items
 
                 #(#memory)*
@@ -102,7 +113,7 @@ pub fn items(program: &Program<'_>) -> TokenStream {
                 #root
                 #(#impls)*
                 #save
-                #inherent { #lanes #start #draw #(#functions)* #(#reports)* }
+                #inherent { #(#results)* #lanes #start #draw #(#functions)* #(#reports)* }
             };
         };
 
@@ -150,11 +161,10 @@ fn expressions(program: &Program<'_>) -> TokenStream {
 /// All random numbers come through one function, so a context without `Random` is one error, on the
 /// first node that needs it.
 fn draw_function(program: &Program<'_>) -> Option<TokenStream> {
-    let (context, span) = (
-        &program.context.anonymous,
-        program.tree[program.machine.first_draw?].source.span,
-    );
-    let (ctx, krate) = (Ident::new("__ctx", span), &program.tree.header.krate);
+    let context = &program.context.anonymous;
+    let span = program.tree[program.machine.first_draw?].source.span;
+    let ctx = Ident::new("__ctx", span);
+    let krate = &program.tree.header.krate;
     let random = quote!(#krate::Random);
     let draw = quote_spanned!(span=> <_ as #random>::next_u32(#ctx));
     Some(quote! {
@@ -164,12 +174,12 @@ fn draw_function(program: &Program<'_>) -> Option<TokenStream> {
 }
 
 fn memory_impl(program: &Program<'_>) -> TokenStream {
-    let (header, arguments) = (
-        program.impl_for_tree(Some(quote!(__bt::Memory))),
-        &program.arguments,
-    );
-    let (idle, can_pend) = (memory::idle_run(program), types::can_pend(program));
-    let ((kept, unused), elapse) = (kept::unused(program), kept::elapse(program));
+    let header = program.impl_for_tree(Some(quote!(__bt::Memory)));
+    let arguments = &program.arguments;
+    let idle = memory::idle_run(program);
+    let can_pend = types::can_pend(program);
+    let (kept, unused) = kept::unused(program);
+    let elapse = kept::elapse(program);
     let mut printer = Printer::new(Access::shared(program, quote!(false)));
     let params = params::name(program);
     let scopes = program.machine.elapse_scopes.map(|_| {
@@ -207,7 +217,8 @@ fn memory_impl(program: &Program<'_>) -> TokenStream {
             const CAN_PEND: __bt::bool = #can_pend;
             const UNUSED: Self::Kept = #unused;
 
-            #[inline]
+            // Optimized on its own, it becomes a `memset`, which firmware would have to link.
+            #[inline(always)]
             fn idle() -> Self::Run { #idle }
 
             #[inline]
@@ -283,13 +294,13 @@ fn branch_impl(program: &Program<'_>) -> TokenStream {
 
 /// `outline()`, `describe()` and the traced calls.
 fn inspect_impls(program: &Program<'_>) -> TokenStream {
-    let (context, inherent) = (&program.context, program.impl_for_tree(None));
+    let context = &program.context;
+    let inherent = program.impl_for_tree(None);
     let inspect = program.impl_for_tree(Some(quote!(__bt::Inspect)));
-    let (outlines, reports) = (
-        outline::constants(program),
-        describe::trait_functions(program),
-    );
-    let (parameter, clause) = (&context.parameter, context.clause());
+    let outlines = outline::constants(program);
+    let reports = describe::trait_functions(program);
+    let parameter = &context.parameter;
+    let clause = context.clause();
     let krate = &program.tree.header.krate;
     let traced = program.tree.header.io.is_none().then(|| {
         let inputs = quote! {

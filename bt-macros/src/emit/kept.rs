@@ -41,9 +41,10 @@ fn declare(program: &Program<'_>, slots: &[SlotId]) -> TokenStream {
 
 pub fn items(program: &Program<'_>) -> TokenStream {
     let header = &program.tree.header;
-    let (derives, (generics, _, where_clause)) =
-        (&header.memory_derives, header.generics.split_for_impl());
-    let (timers, marker) = (timers_item(program), types::marker(program));
+    let derives = &header.memory_derives;
+    let (generics, _, where_clause) = header.generics.split_for_impl();
+    let timers = timers_item(program);
+    let marker = types::marker(program);
     let deferred = timers
         .as_ref()
         .map(|_| quote!(timers: __bt::Deferred<__Timers>,));
@@ -71,10 +72,8 @@ fn timers_item(program: &Program<'_>) -> Option<TokenStream> {
     let timers = slots_at(program, Part::All, Place::Deferred);
     let headroom = timers.iter().map(|&it| program.machine[it].role.headroom());
     let headroom = Literal::u64_unsuffixed(headroom.min()?.min(u64::from(u32::MAX) - 1));
-    let (fields, names) = (
-        declare(program, &timers),
-        timers.iter().map(|&it| slot_name(program, it)),
-    );
+    let fields = declare(program, &timers);
+    let names = timers.iter().map(|&it| slot_name(program, it));
     Some(quote! {
         #[derive(__bt::Clone, __bt::Copy, __bt::Debug, __bt::PartialEq, __bt::Eq, __bt::Hash)]
         pub struct __Timers { #fields }
@@ -103,7 +102,8 @@ pub fn fields(program: &Program<'_>, part: Part, is_given: impl Fn(SlotId) -> bo
         });
         fields.collect()
     };
-    let (fields, timers) = (fields(Place::Kept), fields(Place::Deferred));
+    let timers = fields(Place::Deferred);
+    let fields = fields(Place::Kept);
     let timers =
         (!timers.is_empty()).then(|| quote!(timers: __bt::Deferred::new(__Timers { #timers }),));
     let marker = program
@@ -152,10 +152,12 @@ pub fn start(program: &Program<'_>) -> Option<TokenStream> {
 }
 
 pub fn start_function(program: &Program<'_>) -> Option<TokenStream> {
-    let (start, context) = (&program.machine.start, &program.context.anonymous);
+    let start = &program.machine.start;
+    let context = &program.context.anonymous;
     let mut printer = Printer::new(Access::exclusive(program, quote!(return)));
     let values = start.values.iter().map(|(slot, value)| {
-        let (name, value) = (slot_name(program, *slot), printer.value(value));
+        let name = slot_name(program, *slot);
+        let value = printer.value(value);
         quote!(let #name = #value;)
     });
     let (values, statements): (TokenStream, _) =
@@ -163,7 +165,8 @@ pub fn start_function(program: &Program<'_>) -> Option<TokenStream> {
     let new = new(program, |slot| {
         program.machine[slot].role.user_type().is_some()
     });
-    let (take_over, started) = (carried::take_over(program), started(program));
+    let take_over = carried::take_over(program);
+    let started = started(program);
     (!start.is_empty()).then(|| {
         quote! {
             #[cold]

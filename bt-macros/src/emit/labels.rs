@@ -11,7 +11,8 @@ use crate::tree::NodeId;
 fn variants(program: &Program<'_>) -> Vec<(NodeId, String, Ident)> {
     let variants = program.tree.ids().filter_map(|id| {
         let source = &program.tree[id].source;
-        let (label, variant) = (source.label.as_ref()?, source.label_in_camel_case()?);
+        let label = source.label.as_ref()?;
+        let variant = source.label_in_camel_case()?;
         let span = Span::call_site().located_at(label.span());
         Some((id, name_of(label), Ident::new(&variant, span)))
     });
@@ -20,7 +21,9 @@ fn variants(program: &Program<'_>) -> Vec<(NodeId, String, Ident)> {
 
 pub fn item(program: &Program<'_>) -> Option<TokenStream> {
     let header = &program.tree.header;
-    let (name, cfgs, visibility) = (header.labels.as_ref()?, &header.cfgs, &header.visibility);
+    let name = header.labels.as_ref()?;
+    let cfgs = &header.cfgs;
+    let visibility = &header.visibility;
     let doc = format!(
         "The labelled nodes of `{}`, for its `is_in`.",
         name_of(&header.name)
@@ -49,7 +52,8 @@ pub fn is_in(program: &Program<'_>) -> Option<TokenStream> {
     let name = program.tree.header.labels.as_ref()?;
     let arms = variants(program).into_iter().map(|(id, _, variant)| {
         let node = &program.machine[id];
-        let (leaf, last) = (states::leaf(node.thread), NodeId(node.end - 1));
+        let leaf = states::leaf(node.thread);
+        let last = NodeId(node.end - 1);
         quote!(#name::#variant => match #leaf { #id..=#last => true, _ => false },)
     });
     Some(quote! {

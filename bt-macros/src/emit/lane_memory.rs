@@ -13,19 +13,19 @@ pub fn functions(program: &Program<'_>) -> Option<TokenStream> {
     let root = program.machine.lane.as_ref()?;
     let jobs = root.all_jobs().into_iter().map(|job| match &job.work {
         Work::Leaf { site, future, .. } => {
-            let (port, scope) = (to_port(program, site.port), scope(program, *future));
+            let port = to_port(program, site.port);
+            let scope = scope(program, *future);
             quote!(#port #scope)
         }
         Work::Subtree { site, io } => {
-            let (port, scope) = (to_port(program, site.port), scope(program, *io));
+            let port = to_port(program, site.port);
+            let scope = scope(program, *io);
             let inside = inside(program, *io);
             quote!(#port #scope #inside)
         }
         Work::Fork(lanes) => {
-            let (name, is_running) = (
-                program.function_name(job.node, "is_running"),
-                is_running(program, job),
-            );
+            let name = program.function_name(job.node, "is_running");
+            let is_running = is_running(program, job);
             let picks = lanes.iter().map(|lane| pick(program, lane));
             quote! {
                 #[inline]
@@ -60,7 +60,8 @@ pub fn constants(program: &Program<'_>) -> TokenStream {
             type Mode = __bt::futures::Plain;
         );
     };
-    let (mut ports, mut subtrees) = (0, Vec::new());
+    let mut ports = 0;
+    let mut subtrees = Vec::new();
     for job in lane.all_jobs() {
         ports += usize::from(!matches!(job.work, Work::Fork(_)));
         let run = (program.machine).slot(job.node, |role| matches!(role, Role::SubtreeRun(_)));
@@ -107,10 +108,8 @@ fn pick(program: &Program<'_>, lane: &Lane) -> TokenStream {
 
 fn to_port(program: &Program<'_>, port: SlotId) -> TokenStream {
     let access = Access::exclusive(program, quote!(__bt::None));
-    let (name, place) = (
-        program.function_name(program.machine[port].node, "port"),
-        access.place(port),
-    );
+    let name = program.function_name(program.machine[port].node, "port");
+    let place = access.place(port);
     let body = access.with_slots(&[port], quote!(__bt::Some(&mut #place)));
     quote! {
         #[inline]
@@ -130,7 +129,8 @@ fn scope(program: &Program<'_>, id: ExpressionId) -> TokenStream {
 
 /// Gives the same, and after it the subtree's run memory and parameters.
 fn inside(program: &Program<'_>, io: ExpressionId) -> TokenStream {
-    let (machine, node) = (program.machine, program.machine[io].node);
+    let machine = program.machine;
+    let node = program.machine[io].node;
     let run = machine.slot(node, |role| matches!(role, Role::SubtreeRun(_)));
     let params = machine.slot(node, |role| matches!(role, Role::SubtreeParams(_)));
     let slots = machine[io]
@@ -151,7 +151,7 @@ fn inside(program: &Program<'_>, io: ExpressionId) -> TokenStream {
     quote! {
         #inside
 
-        #[inline]
+        #[inline(always)]
         fn #descend<__C: ?__bt::Sized>(
             view: __bt::futures::View<'_, Self, __C>,
         ) -> __bt::Option<__bt::futures::View<'_, #subtree, __C>> {
@@ -167,7 +167,7 @@ fn view_function(program: &Program<'_>, name: &Ident, slots: &[SlotId]) -> Token
     let places = slots.iter().map(|&slot| access.place(slot));
     let body = access.with_slots(slots, quote!(__bt::Some((ctx, dt, #(&mut #places,)*))));
     quote! {
-        #[inline]
+        #[inline(always)]
         fn #name<'__view, __C: ?__bt::Sized>(
             view: __bt::futures::View<'__view, Self, __C>,
         ) -> __bt::Option<(&'__view mut __C, __bt::futures::Dt, #(&'__view mut #types,)*)> {

@@ -3,7 +3,7 @@
 //! The user's futures are written where they are awaited, so their temporaries live for as long as they
 //! do, and the compiler sees which parts of `io` each lane borrows.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::blame::{at_kind, at_name, at_start, subtree_type};
@@ -15,9 +15,12 @@ use crate::machine::{Expression, ExpressionId, Form, Lane, Site, Work};
 use crate::tree::{Expr, NodeId};
 
 pub fn function(program: &Program<'_>) -> Option<TokenStream> {
-    let (io, context) = (program.tree.header.io.as_ref()?, &program.context);
-    let (parameter, clause) = (&context.parameter, context.clause());
-    let (name, ty) = (io.name.clone().unwrap_or_else(|| hidden("io")), &io.ty);
+    let io = program.tree.header.io.as_ref()?;
+    let context = &program.context;
+    let parameter = &context.parameter;
+    let clause = context.clause();
+    let name = io.name.clone().unwrap_or_else(|| hidden("io"));
+    let ty = &io.ty;
     let mention = (!name.to_string().starts_with('_')).then(|| quote!(let _ = #name;));
     let link = hidden("link");
     let body = lane(program, program.machine.lane.as_ref()?);
@@ -70,22 +73,38 @@ fn lane(program: &Program<'_>, lane: &Lane) -> TokenStream {
             Work::Fork(lanes) => arm(false, fork(program, job.node, lanes)),
         }
     }
-    let last = arms.pop().map(|(_, code)| code);
-    let arms = arms
-        .iter()
-        .map(|(number, code)| quote!(#number => { #code }));
     let [link, job] = ["link", "job"].map(hidden);
-    let (pick, lent) = (
-        program.function_name(lane.top, "next_job"),
-        lent(program, at_name(program)),
-    );
-    // In a labeled block, a stray `break` of the user's is an error.
+    let pick = program.function_name(lane.top, "next_job");
+    let lent = lent(program, at_name(program));
+    let jobs = choose(program, &arms);
     quote! {
         loop {
             let (#job, #lent) = #link.next(Self::#pick).await;
-            '__job: { match #job { #(#arms)* _ => { #last } } }
+            #jobs
         }
     }
+}
+
+/// Runs the job whose number is in the hidden `job`.
+fn choose(program: &Program<'_>, jobs: &[(Literal, TokenStream)]) -> TokenStream {
+    // rustc's cost for a future grows with the square of its `await`s. CI also runs the random trees with tiny limits.
+    const MOST_JOBS: usize = if cfg!(bt_tiny_functions) { 2 } else { 16 };
+
+    let job = hidden("job");
+    if jobs.len() <= MOST_JOBS {
+        let (numbers, mut codes): (Vec<_>, Vec<_>) = jobs.iter().cloned().unzip();
+        let last = codes.pop();
+        // In a labeled block, a stray `break` of the user's is an error.
+        return quote!('__job: { match #job { #(#numbers => { #codes })* _ => { #last } } });
+    }
+    let lent = lent(program, at_name(program));
+    let groups = jobs.chunks(jobs.len().div_ceil(MOST_JOBS).max(MOST_JOBS)).map(|jobs| {
+        let last = &jobs[jobs.len() - 1].0;
+        let code = choose(program, jobs);
+        quote!(if #job <= #last { async { let #lent = { #lent }; #code __bt::NoReturn::__new(()) }.await; } else)
+    });
+    let link = hidden("link");
+    quote!(#(#groups)* { #link.give_back(#lent) })
 }
 
 fn written<'t>(expression: &Expression<'t>) -> &'t Expr {
@@ -104,7 +123,8 @@ fn site_type(site: Site, cancels: bool) -> TokenStream {
 
 /// Statements that give an expression's names their values, from the tuple in the hidden `scope`.
 fn bind(program: &Program<'_>, expression: &Expression<'_>) -> TokenStream {
-    let (header, tuple) = (&program.tree.header, hidden("scope"));
+    let header = &program.tree.header;
+    let tuple = hidden("scope");
     let borrow = if expression.form.writes() {
         quote!(&mut)
     } else {
@@ -146,10 +166,8 @@ fn job(
     let span = at_start(written(expression));
     let lent = lent(program, at_kind(program, expression.node));
     // A borrow that the value keeps is reported at this move, and at the use that follows it.
-    let (moved, at_end) = (
-        hidden("moved"),
-        self::lent(program, written(expression).ends().1),
-    );
+    let moved = hidden("moved");
+    let at_end = self::lent(program, written(expression).ends().1);
     let give_back = quote!(let #moved = #at_end; #link.give_back(#moved););
     let used = format_ident!("{name}", span = name.span().located_at(span));
     quote! {
@@ -172,7 +190,8 @@ fn leaf(
     let [link, value, output] = ["link", "value", "output"].map(hidden);
     let expression = &program.machine[future];
     let port = program.function_name(expression.node, "port");
-    let (span, future) = (at_start(written(expression)), operand(written(expression)));
+    let span = at_start(written(expression));
+    let future = operand(written(expression));
     // Unlike a function, a method that is missing causes no further errors.
     let future = quote_spanned!(span=> #future.r#await());
     // The first statement drops the future, before `then` runs.
@@ -185,7 +204,8 @@ fn leaf(
 }
 
 fn end_as(program: &Program<'_>, node: NodeId, status: &TokenStream) -> TokenStream {
-    let (link, port) = (hidden("link"), program.function_name(node, "port"));
+    let link = hidden("link");
+    let port = program.function_name(node, "port");
     quote!(#link.end(Self::#port, #status))
 }
 
@@ -211,7 +231,8 @@ fn ending(
 
 fn subtree(program: &Program<'_>, site: &TokenStream, io: ExpressionId) -> TokenStream {
     let [link, value] = ["link", "value"].map(hidden);
-    let (expression, node) = (&program.machine[io], program.machine[io].node);
+    let expression = &program.machine[io];
+    let node = program.machine[io].node;
     let mut steps = program
         .machine
         .expressions
@@ -229,7 +250,8 @@ fn subtree(program: &Program<'_>, site: &TokenStream, io: ExpressionId) -> Token
         let closure = descend_on(program, expression, step, on);
         quote!(#link.lending::<Self, _, #ty, _>(#closure))
     });
-    let (span, lent) = (at_start(written(expression)), operand(written(expression)));
+    let span = at_start(written(expression));
+    let lent = operand(written(expression));
     let value_at = format_ident!("{value}", span = value.span().located_at(span));
     let futures = quote_spanned! {span=>
         <#ty>::__futures(#link.below::<Self, _, #ty, _, _, _>(#descend, #site), #value_at)
@@ -262,7 +284,8 @@ fn descend_on(
 }
 
 fn fork(program: &Program<'_>, node: NodeId, lanes: &[Lane]) -> TokenStream {
-    let ([link, cx], lent) = (["link", "cx"].map(hidden), lent(program, at_name(program)));
+    let [link, cx] = ["link", "cx"].map(hidden);
+    let lent = lent(program, at_name(program));
     let names: Vec<_> = (0..lanes.len())
         .map(|index| hidden(&format!("lane_{index}")))
         .collect();

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::{Program, flags, types};
+use super::{Program, blame, flags, types};
 use crate::allocate::{EnumId, FieldId, Storage, Variant, VariantId};
 use crate::machine::Role;
 
@@ -28,7 +28,7 @@ pub fn field_name(program: &Program<'_>, id: FieldId) -> Ident {
 /// leaves out those with `None`.
 pub fn group_fields(
     variant: &Variant,
-    member: impl Fn(FieldId) -> Option<TokenStream>,
+    mut member: impl FnMut(FieldId) -> Option<TokenStream>,
 ) -> TokenStream {
     let groups = variant.groups.iter().enumerate();
     let groups = groups.filter_map(|(index, group)| {
@@ -68,6 +68,32 @@ pub fn variant_path(program: &Program<'_>, id: VariantId, is_stopping: bool) -> 
     quote!(#of::#name)
 }
 
+/// Matches a variant, whether or not it is stopping. `fields` ends in a comma.
+pub fn variant_pattern(program: &Program<'_>, id: VariantId, fields: &TokenStream) -> TokenStream {
+    let running = variant_path(program, id, false);
+    let stopping = (program.layout[id].can_stop).then(|| variant_path(program, id, true));
+    let stopping = stopping.into_iter();
+    quote!(#running { #fields .. } #(| #stopping { #fields .. })*)
+}
+
+pub fn accessor_name(program: &Program<'_>, id: VariantId) -> Ident {
+    format_ident!("in_{}", program.layout[id].node.0)
+}
+
+fn accessor(program: &Program<'_>, id: VariantId) -> TokenStream {
+    let fields = &program.layout[id].fields;
+    let names: Vec<_> = fields.iter().map(|&it| field_name(program, it)).collect();
+    let types = fields.iter().map(|&it| field_type(program, it));
+    let pattern = variant_pattern(program, id, &quote!(#(#names,)*));
+    let name = accessor_name(program, id);
+    quote! {
+        #[inline]
+        fn #name(&mut self) -> __bt::Option<(#(&mut #types),*)> {
+            match self { #pattern => __Some((#(#names),*)), _ => __bt::None }
+        }
+    }
+}
+
 /// The value of an enum in which nothing runs.
 pub fn idle(program: &Program<'_>, id: EnumId) -> TokenStream {
     let name = enum_name(id);
@@ -76,7 +102,8 @@ pub fn idle(program: &Program<'_>, id: EnumId) -> TokenStream {
 }
 
 fn field_type(program: &Program<'_>, id: FieldId) -> TokenStream {
-    let (field, arguments) = (&program.layout[id], &program.arguments);
+    let field = &program.layout[id];
+    let arguments = &program.arguments;
     match field.holds.map(enum_name) {
         Some(name) => quote!(#name #arguments),
         None => types::stored_type(program, field.slots[0]),
@@ -104,7 +131,8 @@ pub fn idle_run(program: &Program<'_>) -> TokenStream {
     if program.layout.is_one_enum() {
         return idle(program, EnumId(0));
     }
-    let (names, fields) = (plain_names(program), program.layout.plain_fields());
+    let names = plain_names(program);
+    let fields = program.layout.plain_fields();
     let values = fields.map(|field| first_value(program, field, None));
     let values = values.chain([quote!(__bt::Bits::EMPTY)]);
     quote!(__Run { #(#names: #values,)* })
@@ -113,7 +141,8 @@ pub fn idle_run(program: &Program<'_>) -> TokenStream {
 /// `derives` are those of the struct.
 pub fn items(program: &Program<'_>, derives: &TokenStream) -> TokenStream {
     let (generics, _, where_clause) = program.tree.header.generics.split_for_impl();
-    let (names, fields) = (plain_names(program), program.layout.plain_fields());
+    let names = plain_names(program);
+    let fields = program.layout.plain_fields();
     let types = fields.map(|field| field_type(program, field));
     let types = types.chain([flags::ty(program)]);
     let enums = (0..program.layout.enums.len()).map(|id| enum_item(program, EnumId(id)));
@@ -131,9 +160,16 @@ pub fn items(program: &Program<'_>, derives: &TokenStream) -> TokenStream {
 fn enum_item(program: &Program<'_>, id: EnumId) -> TokenStream {
     let header = &program.tree.header;
     let (generics, _, where_clause) = header.generics.split_for_impl();
-    let (derives, name, layout) = (&header.memory_derives, enum_name(id), program.layout);
-    // Those that are stopping come after the rest, so that one comparison tells them apart. `Idle`
-    // follows them: if it were zero, firmware would link `memset` just to make a tree.
+    let derives = &header.memory_derives;
+    let name = enum_name(id);
+    let layout = program.layout;
+    let accessors = (layout[id].variants.iter()).filter(|&&it| layout.has_accessor(it));
+    let accessors: Vec<_> = accessors.map(|&it| accessor(program, it)).collect();
+    let accessors = (!accessors.is_empty()).then(|| {
+        let header = program.impl_for(&name, None);
+        quote!(#header { #(#accessors)* })
+    });
+    // Those that are stopping come after the rest, so that one comparison tells them apart.
     let running = layout[id].variants.iter().map(|&it| (it, false));
     let stopping = layout[id]
         .variants
@@ -162,10 +198,24 @@ fn enum_item(program: &Program<'_>, id: EnumId) -> TokenStream {
         _ => Some(quote!(#[repr(u16)])),
     };
     let marker = types::marker(program).map(|marker| quote!((#marker)));
+    // Firmware makes a small tree with a few instructions, unless that is all zeros: then it links `memset`.
+    // For a larger one it links that or `memcpy`, which is four times the size.
+    let idle = quote!(Idle #marker,);
+    let (first, last) = if id.0 == 0 && blame::subtrees(program).next().is_some() {
+        let on_bare_metal = quote!(target_os = "none");
+        (
+            quote!(#[cfg(#on_bare_metal)] #idle),
+            quote!(#[cfg(not(#on_bare_metal))] #idle),
+        )
+    } else {
+        (quote!(), idle)
+    };
     quote! {
         #derives
         #repr
-        pub enum #name #generics #where_clause { #(#variants)* Idle #marker, }
+        pub enum #name #generics #where_clause { #first #(#variants)* #last }
+
+        #accessors
     }
 }
 

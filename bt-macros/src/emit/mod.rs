@@ -39,9 +39,8 @@ mod types;
 mod value;
 
 use std::collections::{HashMap, HashSet};
-use std::ptr;
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Type;
 use syn::ext::IdentExt;
@@ -60,11 +59,7 @@ pub fn emit(tree: &Tree, machine: &Machine<'_>, layout: &Layout) -> TokenStream 
         layout,
         context: Context::new(&tree.header, &type_words),
         arguments: tree.header.generics.split_for_impl().1.to_token_stream(),
-        stored_types: (machine.slots.iter())
-            .filter_map(|it| it.role.user_type())
-            .map(ptr::from_ref)
-            .zip(0..)
-            .collect(),
+        stored_types: blame::number_types(machine),
         type_words,
     })
 }
@@ -76,7 +71,8 @@ struct Program<'a> {
     context: Context,
     /// The tree's generic arguments, such as `<T, N>`.
     arguments: TokenStream,
-    /// A number for the type of each variable, parameter and node of the user's.
+    /// A number for the type of each variable, parameter and node of the user's. Those that are written
+    /// alike have the same.
     stored_types: HashMap<*const Type, usize>,
     /// The identifiers in the user's types, which generated items must not shadow.
     type_words: HashSet<String>,
@@ -114,7 +110,9 @@ impl Program<'_> {
 
     /// The same for a trait whose argument is the context.
     fn impl_for_context(&self, of: &TokenStream) -> TokenStream {
-        let (name, arguments, context) = (&self.tree.header.name, &self.arguments, &self.context);
+        let name = &self.tree.header.name;
+        let arguments = &self.arguments;
+        let context = &self.context;
         let generics = context.added_to(&self.tree.header.generics);
         let (generics, _, where_clause) = generics.split_for_impl();
         quote_spanned!(blame::at_name(self)=> impl #generics #of<#context> for #name #arguments #where_clause)
@@ -134,8 +132,25 @@ impl ToTokens for NodeId {
 
 /// An item of the run time, such as `Timer::DUE`.
 fn runtime(path: &str) -> TokenStream {
-    let segments = path.split("::").map(|segment| format_ident!("{segment}"));
-    quote!(__bt #(::#segments)*)
+    let (first, rest) = path.split_once("::").unwrap_or((path, ""));
+    let ident = |name: &str| Ident::new(name, Span::call_site());
+    let mut tokens = match first {
+        // Those of its module `short`.
+        "Done" | "Failure" | "Running" | "Success" | "Outcome" | "Sleep" | "Timer" | "is_some"
+        | "keep_one_copy" | "read_again" => ident(&["__", first].concat()).into_token_stream(),
+        _ => {
+            let first = ident(first);
+            quote!(__bt::#first)
+        }
+    };
+    if !rest.is_empty() {
+        tokens.extend(
+            rest.split("::")
+                .map(ident)
+                .map(|segment| quote!(::#segment)),
+        );
+    }
+    tokens
 }
 
 /// Joins tests with `&&` or `||`. Nested by halves, because the compiler recurses along a chain.

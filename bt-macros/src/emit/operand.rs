@@ -9,17 +9,16 @@ use crate::tree::Expr;
 
 /// The expression as one operand. Errors in it are still reported on its own tokens.
 pub fn operand(expr: &Expr) -> TokenStream {
-    let (written, span) = (tokens::list(expr.tokens.clone()), at_start(expr));
+    let written = tokens::list(expr.tokens.clone());
+    let span = at_start(expr);
     match &written[..] {
         [TokenTree::Ident(_) | TokenTree::Literal(_)] => expr.tokens.clone(),
         [TokenTree::Group(it)] if it.delimiter() == Delimiter::Parenthesis => expr.tokens.clone(),
         // Editors need a half-typed `npc.` as it is. rustc reads that as `npc`, whose type is wrong.
         [.., dot] if tokens::is_half_typed(&written) => {
             let end = Span::call_site().located_at(dot.span());
-            let (rest, field) = (
-                quote_spanned!(end=> , || loop {}),
-                quote_spanned!(end=> .1()),
-            );
+            let rest = quote_spanned!(end=> , || loop {});
+            let field = quote_spanned!(end=> .1());
             let pair = parentheses(quote!(#(#written)* #rest), span);
             quote!(#pair #field)
         }

@@ -23,7 +23,8 @@ pub fn constants(program: &Program<'_>) -> TokenStream {
         });
         quote!(&__bt::Graft::accumulate([#(#grafts),*]))
     });
-    let (count, shape) = (number(program.tree.nodes.len()), shape(program.tree));
+    let count = number(program.tree.nodes.len());
+    let shape = shape(program.tree);
     quote! {
         const OUTLINE: &'static __bt::Outline = &__bt::Table::outline(&__bt::Table {
             name: #name,
@@ -46,7 +47,8 @@ fn shape(tree: &Tree) -> u32 {
             arguments,
             ..
         } = &node.source;
-        let (label, children) = (label(&node.source), node.children.len());
+        let label = label(&node.source);
+        let children = node.children.len();
         format!("{key}=>{label}:{kind}({arguments}){children},")
     });
     let text: String = iter::once(tree.header.name.to_string())
@@ -67,14 +69,11 @@ fn row(program: &Program<'_>, id: NodeId) -> TokenStream {
         doc,
         ..
     } = source;
-    let (label, end) = (label(source), number(program.machine[id].end));
+    let label = label(source);
+    let end = number(program.machine[id].end);
     // `line!` gives the line of its own tokens.
     let line = quote_spanned!(source.span=> __bt::line!());
-    quote! {
-        __bt::Row {
-            kind: #kind, label: #label, key: #key, arguments: #arguments, doc: #doc, line: #line, end: #end
-        }
-    }
+    quote!((#kind, #label, #key, #arguments, #doc, #line, #end))
 }
 
 pub fn label(source: &Source) -> String {

@@ -16,11 +16,14 @@ pub fn name(program: &Program<'_>) -> Ident {
 }
 
 pub fn item(program: &Program<'_>) -> TokenStream {
-    let (header, params, name) = (&program.tree.header, &program.tree.params, name(program));
-    let (derives, (generics, _, where_clause)) =
-        (&header.memory_derives, header.generics.split_for_impl());
+    let header = &program.tree.header;
+    let params = &program.tree.params;
+    let name = name(program);
+    let derives = &header.memory_derives;
+    let (generics, _, where_clause) = header.generics.split_for_impl();
     let fields = params.iter().map(|param| {
-        let (name, ty) = (&param.name, blame::stored(program, &param.ty));
+        let name = &param.name;
+        let ty = blame::stored(program, &param.ty);
         quote_spanned!(name.span()=> pub #name: #ty,)
     });
     let marker = types::marker(program).unwrap_or_else(|| quote!(__bt::PhantomData<()>));
@@ -34,12 +37,12 @@ pub fn item(program: &Program<'_>) -> TokenStream {
 /// A tree with parameters cannot be made. This `new` cannot be called, and its error shows them.
 /// With `for`, a bound that never holds is no error in itself.
 pub fn refusal(program: &Program<'_>) -> Option<TokenStream> {
-    let (header, params) = (&program.tree.header, &program.tree.params);
-    let (first, last) = (
-        params.first()?.name.span(),
-        blame::ends(&params.last()?.ty).1,
-    );
-    let (cfgs, inherent) = (&header.cfgs, program.impl_for_tree(None));
+    let header = &program.tree.header;
+    let params = &program.tree.params;
+    let first = params.first()?.name.span();
+    let last = blame::ends(&params.last()?.ty).1;
+    let cfgs = &header.cfgs;
+    let inherent = program.impl_for_tree(None);
     let krate = header.krate.clone().into_iter().map(|mut token| {
         token.set_span(token.span().located_at(first));
         token

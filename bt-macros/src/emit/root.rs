@@ -15,13 +15,14 @@ pub fn is_async(program: &Program<'_>) -> bool {
 
 /// That field in a new tree.
 pub fn never_ticked(program: &Program<'_>) -> Option<TokenStream> {
-    is_async(program).then(|| quote!(last_tick: __bt::futures::Mark::NONE))
+    is_async(program).then(|| quote!(last_tick: __bt::futures::Mark::none()))
 }
 
 /// `tick` leaves out what the tree has no use for, which a debug build would run.
 fn plain_calls(program: &Program<'_>) -> TokenStream {
     let context = &program.context;
-    let (parameter, clause) = (&context.parameter, context.clause());
+    let parameter = &context.parameter;
+    let clause = context.clause();
     let counts_time = program.machine.slots.iter().any(|slot| {
         slot.role.span().is_some()
             || matches!(
@@ -65,7 +66,8 @@ fn plain_calls(program: &Program<'_>) -> TokenStream {
 /// What an async tree has in their place.
 fn async_calls(program: &Program<'_>, io: &Type) -> TokenStream {
     let context = &program.context;
-    let (parameter, clause) = (&context.parameter, context.clause());
+    let parameter = &context.parameter;
+    let clause = context.clause();
     let krate = &program.tree.header.krate;
     let inputs = quote! {
         &mut self, ctx: &mut #context, io: &mut #io, clock: impl #krate::Clock, period: __bt::Duration,
@@ -119,7 +121,8 @@ fn async_root(program: &Program<'_>) -> TokenStream {
 
 /// What a tree needs to run on its own.
 pub fn impls(program: &Program<'_>) -> TokenStream {
-    let (context, inherent) = (&program.context, program.impl_for_tree(None));
+    let context = &program.context;
+    let inherent = program.impl_for_tree(None);
     let [default, root] =
         [quote!(__bt::Default), quote!(__bt::Root)].map(|name| program.impl_for_tree(Some(name)));
     let io = program.tree.header.io.as_ref();
@@ -147,14 +150,15 @@ pub fn impls(program: &Program<'_>) -> TokenStream {
     let check = check_dt(program);
     let last_tick = never_ticked(program);
     let idle = states::pattern(program, ThreadId::ROOT, &(0..1), states::Phase::Either);
-    let (idle_run, (_, unused)) = (memory::idle_run(program), kept::unused(program));
+    let idle_run = memory::idle_run(program);
+    let (_, unused) = kept::unused(program);
     let tag = Access::shared(program, quote!()).place(program.machine.threads[0].tag);
     quote_spanned! {blame::at_name(program)=>
         #inherent {
             #check
 
             /// A tree that has never run.
-            #[inline]
+            #[inline(always)]
             #[must_use]
             pub const fn new() -> Self {
                 Self { run: #idle_run, kept: #unused, #last_tick }
@@ -197,10 +201,8 @@ pub fn impls(program: &Program<'_>) -> TokenStream {
 }
 
 fn behavior_tree(program: &Program<'_>) -> TokenStream {
-    let (context, header) = (
-        &program.context,
-        program.impl_for_context(&quote!(__bt::BehaviorTree)),
-    );
+    let context = &program.context;
+    let header = program.impl_for_context(&quote!(__bt::BehaviorTree));
     let krate = &program.tree.header.krate;
     quote_spanned! {blame::at_name(program)=>
         #header {

@@ -7,7 +7,7 @@ use quote::{format_ident, quote};
 
 use super::access::Access;
 use super::memory::{enum_name, field_name, idle, variant_path};
-use super::{Program, number};
+use super::{Program, number, types};
 use crate::allocate::{EnumId, VariantId};
 use crate::machine::{Reason, SlotId, State, ThreadId};
 use crate::tree::NodeId;
@@ -28,7 +28,8 @@ pub fn pattern(
     phase: Phase,
 ) -> TokenStream {
     let Some(tag) = program.layout.tags[thread.0] else {
-        let (start, last) = (number(states.start), number(states.end - 1));
+        let start = number(states.start);
+        let last = number(states.end - 1);
         return quote!(#start..=#last);
     };
     let name = enum_name(tag);
@@ -45,9 +46,11 @@ fn variants(
     states: &Range<usize>,
     phase: Phase,
 ) -> Vec<TokenStream> {
-    let (layout, mut patterns) = (program.layout, Vec::new());
+    let layout = program.layout;
+    let mut patterns = Vec::new();
     for &id in layout.overlapping(of, states) {
-        let (variant, path) = (&layout[id], variant_path(program, id, false));
+        let variant = &layout[id];
+        let path = variant_path(program, id, false);
         let is_whole = states.start <= variant.states.start && variant.states.end <= states.end;
         if let Some(inner) = variant
             .inner
@@ -92,10 +95,26 @@ pub fn reason(access: &Access<'_>, id: ThreadId) -> TokenStream {
     match thread.reason {
         Some(_) if thread.reason_in_tag => {
             let is_stopping = is_in(access, id, &(1..thread.states.len()), Phase::Stopping);
-            quote!((#is_stopping as __bt::u32))
+            quote!((#is_stopping as __u32))
         }
         Some(slot) => access.read(slot),
         None => quote!(0),
+    }
+}
+
+/// Whether that is one of these.
+pub fn has_reason(access: &Access<'_>, id: ThreadId, reasons: &Range<usize>) -> TokenStream {
+    let thread = &access.program.machine[id];
+    let is_plain =
+        |slot: &SlotId| !thread.reason_in_tag && !types::is_optional_reason(access.program, *slot);
+    let place = thread.reason.filter(is_plain).map(|it| access.place(it));
+    let reason = place.unwrap_or_else(|| reason(access, id));
+    let first = number(reasons.start);
+    let last = number(reasons.end - 1);
+    if reasons.len() == 1 {
+        quote!((#reason == #first))
+    } else {
+        quote!((match #reason { #first..=#last => true, _ => false }))
     }
 }
 
@@ -120,9 +139,11 @@ pub fn set_reason(
 
 /// A statement.
 pub fn set_state(access: &Access<'_>, thread: ThreadId, state: usize) -> Option<TokenStream> {
-    let (layout, slot) = (access.program.layout, access.program.machine[thread].tag);
+    let layout = access.program.layout;
+    let slot = access.program.machine[thread].tag;
     let Some(tag) = layout.tags[thread.0] else {
-        let (place, state) = (access.place(slot), number(state));
+        let place = access.place(slot);
+        let state = number(state);
         let store = access.with_slots(&[slot], quote!(#place = #state));
         return Some(quote!(#store;));
     };
@@ -173,7 +194,8 @@ fn clearer(of: EnumId) -> Ident {
 /// The methods of run memory that the code above calls. In a debug build each assignment of an enum
 /// takes that enum's size in stack, so none is made in a function that has many.
 pub fn methods(program: &Program<'_>) -> TokenStream {
-    let (layout, access) = (program.layout, Access::exclusive(program, quote!({})));
+    let layout = program.layout;
+    let access = Access::exclusive(program, quote!({}));
     let mut methods = TokenStream::new();
     for of in (0..layout.enums.len()).map(EnumId) {
         let states = layout[of]
@@ -200,8 +222,10 @@ pub fn methods(program: &Program<'_>) -> TokenStream {
 }
 
 fn leaf_method(program: &Program<'_>, id: ThreadId) -> TokenStream {
-    let (machine, none) = (program.machine, quote!(__bt::u16::MAX));
-    let (thread, access) = (&machine[id], Access::shared(program, none.clone()));
+    let machine = program.machine;
+    let none = quote!(__bt::u16::MAX);
+    let thread = &machine[id];
+    let access = Access::shared(program, none.clone());
     let arms = thread
         .states
         .iter()
@@ -215,7 +239,8 @@ fn leaf_method(program: &Program<'_>, id: ThreadId) -> TokenStream {
     let find = access.with_slots(&[thread.tag], quote!(match #tag { #(#arms)* _ => #none }));
     // A plain field holds another thread's tag while this one's parent is not running.
     let is_live = machine[thread.top].parent.map(|parent| {
-        let (leaves, leaf) = (scope_leaves(program, parent), leaf(machine[parent].thread));
+        let leaves = scope_leaves(program, parent);
+        let leaf = leaf(machine[parent].thread);
         quote!(let #leaves = #leaf else { return #none };)
     });
     let name = format_ident!("leaf_{}", id.0);
@@ -224,15 +249,18 @@ fn leaf_method(program: &Program<'_>, id: ThreadId) -> TokenStream {
 
 /// Moves the running task to the variant that says it is stopping.
 fn mark_method(access: &Access<'_>, thread: ThreadId) -> TokenStream {
-    let (program, layout) = (access.program, access.program.layout);
+    let program = access.program;
+    let layout = access.program.layout;
     let tasks = (0..layout.variants.len()).map(VariantId);
     let tasks = tasks.filter(|&it| layout[it].can_stop && layout[layout[it].of].thread == thread);
     let moves = tasks.map(|variant| {
-        let (of, fields) = (layout[variant].of, layout[variant].fields.iter());
+        let of = layout[variant].of;
+        let fields = layout[variant].fields.iter();
         let names = fields.map(|&it| field_name(program, it));
         let fields = quote!({ #(#names,)* });
         let [running, stopping] = [false, true].map(|it| variant_path(program, variant, it));
-        let (place, idle) = (access.field(layout[of].field), idle(program, of));
+        let place = access.field(layout[of].field);
+        let idle = idle(program, of);
         // The closure has a stack frame of its own.
         let moved = quote!(if let #running { .. } = #place {
             return (|| if let #running #fields = __bt::replace(&mut #place, #idle) {

@@ -19,9 +19,13 @@ pub fn words(tree: &Tree, machine: &Machine<'_>) -> HashSet<String> {
         Role::SubtreeRun(ty) => Some(ty),
         role => role.user_type(),
     });
-    let (header, mut words) = (&tree.header, HashSet::new());
-    let (name, context, generics) = (&header.name, &header.context_type, &header.generics);
-    let (clause, dt) = (&generics.where_clause, header.dt.as_ref().map(|it| &it.1));
+    let header = &tree.header;
+    let mut words = HashSet::new();
+    let name = &header.name;
+    let context = &header.context_type;
+    let generics = &header.generics;
+    let clause = &generics.where_clause;
+    let dt = header.dt.as_ref().map(|it| &it.1);
     let io = header.io.as_ref().map(|it| &it.ty);
     collect_words(
         quote!(#name #context #io #dt #generics #clause #(#stored)*),
@@ -72,7 +76,8 @@ pub fn subtree_as(program: &Program<'_>, slot: SlotId, name: &TokenStream) -> Op
 
 /// The type of a slot's value. A tag that is an enum has that type instead.
 pub fn slot_type(program: &Program<'_>, slot: SlotId) -> TokenStream {
-    let (role, memory) = (program.machine[slot].role, quote!(__bt::Memory));
+    let role = program.machine[slot].role;
+    let memory = quote!(__bt::Memory);
     let subtree = subtree_as(program, slot, &memory);
     let integer = |bits: u32| {
         let name = format_ident!("u{bits}");
@@ -105,13 +110,15 @@ pub fn slot_type(program: &Program<'_>, slot: SlotId) -> TokenStream {
         (_, Some(Storage::Timer(width))) => countdown(width),
         (_, Some(Storage::Interval(Width::Open, _))) => quote!(__bt::OpenInterval),
         (_, Some(Storage::Interval(width, longest))) => {
-            let (ty, longest) = (countdown(width), Literal::u64_unsuffixed(longest));
+            let ty = countdown(width);
+            let longest = Literal::u64_unsuffixed(longest);
             quote!(__bt::BoundedInterval<#ty, #longest>)
         }
         (_, Some(Storage::Port)) => quote!(__bt::futures::Port),
         (_, Some(Storage::Stopwatch)) => quote!(__bt::Stopwatch),
         (_, Some(Storage::Lags { count, timed })) => {
-            let (count, stopwatches) = (number(count), number(timed.into()));
+            let count = number(count);
+            let stopwatches = number(timed.into());
             quote!(__bt::Lags<#count, #stopwatches>)
         }
     }

@@ -45,7 +45,8 @@ pub fn local_name(local: Local) -> Ident {
 /// The call that tells a slot of time that has passed, within [`Access::with_slots`] of it. That time is
 /// given for timers, and for users' nodes.
 pub fn elapse(access: &Access<'_>, slot: SlotId, time: &[TokenStream]) -> TokenStream {
-    let (program, place) = (access.program, access.place(slot));
+    let program = access.program;
+    let place = access.place(slot);
     let [elapsed, dt] = [0, 1].map(|index| time.get(index));
     let subtree = types::subtree_as(program, slot, &quote!(__bt::Memory));
     match program.machine[slot].role {
@@ -60,7 +61,8 @@ pub fn elapse(access: &Access<'_>, slot: SlotId, time: &[TokenStream]) -> TokenS
 
 /// The slots that a value names, however deep.
 fn slots_in(program: &Program<'_>, value: &Value) -> Vec<SlotId> {
-    let (machine, mut slots) = (program.machine, Vec::new());
+    let machine = program.machine;
+    let mut slots = Vec::new();
     value.walk(&mut |value| match value {
         Value::Read(slot) | Value::Borrow(slot) => slots.push(*slot),
         Value::Apply(op, _) => match op {
@@ -134,10 +136,8 @@ impl<'a> Printer<'a> {
         let mut body = then(self, self.bare(value));
         value.walk(&mut |value| match value {
             Value::Borrow(slot) if self.program().layout[*slot] == Place::Deferred => {
-                let (now, write) = (
-                    self.access.read(*slot),
-                    self.access.write(*slot, &quote!(timer)),
-                );
+                let now = self.access.read(*slot);
+                let write = self.access.write(*slot, &quote!(timer));
                 body = quote!({ let mut timer = #now; #body; #write; });
             }
             _ => {}
@@ -173,34 +173,32 @@ impl<'a> Printer<'a> {
         reason = "a table, with a row for each operation"
     )]
     fn apply(&self, op: &Op, operands: &[TokenStream]) -> TokenStream {
-        let (access, program) = (&self.access, self.program());
+        let access = &self.access;
+        let program = self.program();
         let [a, b, c] = [0, 1, 2].map(|index| operands.get(index));
         let user_type = |slot: &SlotId| program.machine[*slot].role.user_type();
         match op {
-            Op::Not => quote!((!#a)),
+            Op::Not => quote!(!#a),
             Op::All => join(&quote!(&&), operands),
             Op::Any => join(&quote!(||), operands),
             Op::If => quote!((if #a { #b } else { #c })),
             Op::Equal => quote!((#a == #b)),
             Op::Less => quote!((#b > #a)),
-            Op::Add => quote!(__bt::u32::wrapping_add(#a, #b)),
-            Op::Subtract => quote!(__bt::u32::wrapping_sub(#a, #b)),
+            Op::Add => quote!(__u32::wrapping_add(#a, #b)),
+            Op::Subtract => quote!(__u32::wrapping_sub(#a, #b)),
 
             Op::InStates(thread, range) => states::is_in(access, *thread, range, Phase::Either),
             Op::Reason(thread) => states::reason(access, *thread),
-            Op::ReasonIn(thread, range) => {
-                let (start, last) = (number(range.start), number(range.end - 1));
-                let reason = states::reason(access, *thread);
-                quote!((match #reason { #start..=#last => true, _ => false }))
-            }
+            Op::ReasonIn(thread, range) => states::has_reason(access, *thread, range),
             Op::Flag(flag) => {
                 let bits = flags::read(program, &[*flag]);
                 quote!((#bits != 0))
             }
             Op::Quiet(rare, thread) => {
                 let reason = thread.map(|it| states::reason(access, it)).into_iter();
-                let (bits, shift) = (flags::read(program, rare), flags::shift(program, rare));
-                quote!((#(#reason |)* (#bits as __bt::u32) #shift == 0))
+                let bits = flags::read(program, rare);
+                let shift = flags::shift(program, rare);
+                quote!((#(#reason |)* (#bits as __u32) #shift == 0))
             }
             Op::IsDue(timer) => match (access.place(*timer), program.layout[*timer]) {
                 (place, Place::Deferred) => quote!(kept.timers.is_due(#place)),
@@ -208,7 +206,7 @@ impl<'a> Printer<'a> {
             },
             Op::IsTraced => quote!(__P::LISTENS),
             Op::IsForced => quote!(__P::FORCES),
-            Op::IsSmallTarget => quote!(__bt::SMALL_TARGET),
+            Op::IsSmallTarget => quote!(__SMALL_TARGET),
 
             Op::Runtime(function) => {
                 let function = runtime(function);
@@ -216,10 +214,8 @@ impl<'a> Printer<'a> {
             }
             Op::Call(function) => {
                 let is_part = matches!(program.machine[*function].purpose, Purpose::Part(_));
-                let (name, shared) = (
-                    function_name(program, *function),
-                    is_part.then(|| quote!(locals)),
-                );
+                let name = function_name(program, *function);
+                let shared = is_part.then(|| quote!(locals));
                 let inputs = function::inputs(program, *function)
                     .into_iter()
                     .map(|it| it.0);
@@ -227,7 +223,7 @@ impl<'a> Printer<'a> {
             }
             Op::Stop(function) => {
                 let call = self.apply(&Op::Call(*function), operands);
-                quote!(__bt::is_done(#call))
+                quote!(__is_done(#call))
             }
             Op::Force(function) => {
                 let call = self.apply(&Op::Call(*function), operands);
@@ -269,12 +265,10 @@ impl<'a> Printer<'a> {
             Op::Lend => quote!(&mut #a),
 
             Op::Evaluate(id) => {
-                let (call, expression) = (
-                    expression::call(access, *id, operands),
-                    &program.machine[*id],
-                );
+                let call = expression::call(access, *id, operands);
+                let expression = &program.machine[*id];
                 match (expression.form, expression.node) {
-                    (Form::Action(_), _) => quote!(__bt::ActionValue::status(#call)),
+                    (Form::Action(_), _) => quote!(__ActionValue::status(#call)),
                     (Form::Step(_), node) => quote!({
                         let scope = probe.descend(#node);
                         let status = #call;
@@ -287,13 +281,9 @@ impl<'a> Printer<'a> {
             // An action's type may depend on the context's, which loading does not know.
             Op::MayRun(_) | Op::MayFail(_) if program.context.is_open() => quote!(true),
             Op::MayRun(action) | Op::MayFail(action) => {
-                let ask = runtime(if let Op::MayRun(_) = op {
-                    "may_run"
-                } else {
-                    "may_fail"
-                });
-                let action = expression::name(program, *action);
-                quote!((const { #ask(&Self::#action) }))
+                let name = expression::results_name(program, *action);
+                let index = number(usize::from(matches!(op, Op::MayFail(_))));
+                quote!(Self::#name.#index)
             }
             Op::Item(list) => {
                 let Form::List(_, ty) = program.machine[*list].form else {
@@ -311,7 +301,7 @@ impl<'a> Printer<'a> {
 
             Op::TryStore(slot) => {
                 let place = access.place(*slot);
-                quote!((match #a { __bt::Some(new) => { #place = new; true } _ => false }))
+                quote!((match #a { __Some(new) => { #place = new; true } _ => false }))
             }
             Op::Fill(held) => {
                 let held = access.place(*held);
@@ -322,10 +312,11 @@ impl<'a> Printer<'a> {
                 quote!((if #held.is_some() { #held.take() } else { #a }))
             }
             Op::Compare(slot) => {
-                let (ty, old) = (user_type(slot), access.place(*slot));
+                let ty = user_type(slot);
+                let old = access.place(*slot);
                 quote!((match #a {
                     __bt::None => 0,
-                    __bt::Some(new) if <#ty as __bt::PartialEq>::ne(&new, &#old) => 1,
+                    __Some(new) if <#ty as __bt::PartialEq>::ne(&new, &#old) => 1,
                     _ => 2,
                 }))
             }
@@ -337,12 +328,15 @@ impl<'a> Printer<'a> {
     /// The composite is taken out of its slot, since its children borrow all memory.
     fn drive(&mut self, node: SlotId, step: FunctionId, running: &[Value]) -> TokenStream {
         let running: Vec<_> = running.iter().map(|it| self.value(it)).collect();
-        let (access, program) = (&self.access, self.program());
-        let (place, otherwise, context) =
-            (access.stored(node), &access.otherwise, &program.context);
+        let access = &self.access;
+        let program = self.program();
+        let place = access.stored(node);
+        let otherwise = &access.otherwise;
+        let context = &program.context;
         let take = access.with_stored(&[node], quote!(#place.take()));
         let put_back = access.with_stored(&[node], quote!(#place = __bt::Some(node)));
-        let (hooks, elapsed) = (hook::implementor(program, node), self.local(Local::Elapsed));
+        let hooks = hook::implementor(program, node);
+        let elapsed = self.local(Local::Elapsed);
         let catch_up = hook::catch_up(access, node, &quote!(node)).map(|it| {
             let untold = Vec::from_iter(program.machine.untold(node));
             let it = access.with_slots(&untold, quote!({ #it }));
@@ -351,7 +345,7 @@ impl<'a> Printer<'a> {
         let step = self.apply(&Op::Call(step), &[elapsed, quote!(child), quote!(aborts)]);
         quote!(({
             let running = [#(#running),*];
-            let __bt::Some(mut node) = #take else { #otherwise };
+            let __Some(mut node) = #take else { #otherwise };
             #catch_up
             let mut children = __bt::Children::new::<#context>(running, |child, aborts, ctx| #step);
             let status = #hooks::tick(&mut node, ctx, dt, &mut children);
@@ -362,16 +356,19 @@ impl<'a> Printer<'a> {
 
     /// An expression that opens a scope, and says whether it did: not if a value `is_option` and `None`.
     fn open(&mut self, node: NodeId, values: &[(SlotId, Value)], is_option: bool) -> TokenStream {
-        let (program, give_up) = (self.program(), quote!(break 'open false));
+        let program = self.program();
+        let give_up = quote!(break 'open false);
         let mut inner = Printer::new(Access {
             otherwise: give_up.clone(),
             ..self.access.clone()
         });
-        let (mut lets, mut given) = (TokenStream::new(), Vec::new());
+        let mut lets = TokenStream::new();
+        let mut given = Vec::new();
         for (slot, value) in values {
-            let (name, value) = (format_ident!("new_{}", given.len()), inner.value(value));
+            let name = format_ident!("new_{}", given.len());
+            let value = inner.value(value);
             lets.extend(if is_option {
-                quote!(let __bt::Some(#name) = #value else { #give_up };)
+                quote!(let __Some(#name) = #value else { #give_up };)
             } else {
                 quote!(let #name = #value;)
             });
@@ -383,10 +380,8 @@ impl<'a> Printer<'a> {
             return quote!((#block));
         }
         // In a debug build the value and its enum take stack for as long as their function runs.
-        let (name, context) = (
-            program.function_name(node, "open"),
-            &program.context.anonymous,
-        );
+        let name = program.function_name(node, "open");
+        let context = &program.context.anonymous;
         let arguments = &program.arguments;
         let mut used = values
             .iter()
@@ -402,8 +397,8 @@ impl<'a> Printer<'a> {
                 #(#kept: &mut __Kept #arguments,)*
                 params: &mut <Self as __bt::Memory>::Params,
                 ctx: &mut #context,
-                dt: __bt::Duration,
-            ) -> __bt::bool { #block }
+                dt: __Duration,
+            ) -> __bool { #block }
         });
         quote!(Self::#name(run, #(#kept,)* params, ctx, dt))
     }
@@ -430,7 +425,8 @@ impl<'a> Printer<'a> {
         let code = match statement {
             Statement::Do(value) => self.value(value),
             Statement::Set(local, value) => {
-                let (local, value) = (self.local(*local), self.value(value));
+                let local = self.local(*local);
+                let value = self.value(value);
                 quote!(#local = #value)
             }
             Statement::Store(slot, value) => self.with_slots(value, &[*slot], |this, value| {
@@ -451,6 +447,15 @@ impl<'a> Printer<'a> {
                 return states::set_reason(&self.access, *thread, reason.map(|it| self.bare(it)));
             }
             Statement::Open(node, _) if program.machine[*node].slots.is_empty() => return None,
+            Statement::Open(node, values)
+                if program.layout.scopes[node.0].is_none() && values.len() < 2 =>
+            {
+                let given: Vec<_> = values
+                    .iter()
+                    .map(|(slot, it)| (*slot, self.value(it)))
+                    .collect();
+                return Some(self.access.open(*node, &given));
+            }
             Statement::Open(node, values) => self.open(*node, values, false),
             Statement::Close(node) => {
                 let slots = program.machine[*node].slots.iter();
@@ -458,8 +463,8 @@ impl<'a> Printer<'a> {
                 return states::close(program, *node).or(Some(quote!(#(#locals = __bt::None;)*)));
             }
             Statement::Trace(event, operands) => {
-                let (event, operands) = (format_ident!("{event}"), operands.iter());
-                let operands = operands.map(|operand| self.bare(operand));
+                let event = format_ident!("{event}");
+                let operands = operands.iter().map(|operand| self.bare(operand));
                 quote!(probe.#event(#(#operands),*))
             }
         };

@@ -133,7 +133,8 @@ pub const VERDICTS: &[&str] = &["will succeed", "will fail"];
 /// For such a node, returns the verdict that is its [`Local::Plan`] if [`Local::Done`] is set, and
 /// otherwise goes on waiting.
 pub fn conclude(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
-    let (thread, succeeds) = (cx.node(id).thread, cx.node(id).reasons.start);
+    let thread = cx.node(id).thread;
+    let succeeds = cx.node(id).reasons.start;
     if cx.node(id).can_pend {
         let done = cx.code.label("done");
         cx.code.jump_if(Local::Done.into(), done);

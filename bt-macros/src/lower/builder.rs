@@ -198,7 +198,8 @@ impl Builder {
     /// Makes a call of a stop function, whose reason is this one or one that follows it, and goes on
     /// if that is done.
     pub fn call_stop(&mut self, call: Value, reason: usize, pending: Label) {
-        let (site, done) = (self.block(), self.label("done"));
+        let site = self.block();
+        let done = self.label("done");
         self.function.stops.push((site, reason));
         self.branch(call, done, pending);
         self.place(done);
@@ -247,7 +248,8 @@ impl Builder {
         // by few of its ancestors then, so the code does not grow with depth.
         let widest = (0..arms.len()).max_by_key(|&index| arms[index].0.len());
         let widest = widest.filter(|&index| idle.is_none() || arms[index].0.len() > LISTED);
-        let rest = widest.map(|index| arms.remove(index).1);
+        let rest = widest.map(|index| arms[index].1);
+        arms.retain(|arm| Some(arm.1) != rest);
         arms.extend(idle.map(|label| (State::IDLE..State::IDLE + 1, label)));
         let otherwise = rest.or(idle).unwrap_or(otherwise);
         self.function[dispatch.block].end = if arms.is_empty() {

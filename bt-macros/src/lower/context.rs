@@ -9,6 +9,7 @@ use crate::machine::{
     Expression, ExpressionId, Form, Function, FunctionId, Label, Lifetime, Local, Machine, Node,
     Op, Role, Slot, SlotId, Start, Statement, Ticket, Value,
 };
+use crate::tokens::name_of;
 use crate::tree::{Expr, NodeId, Tree, Verdict};
 
 pub struct Lowering<'t> {
@@ -203,7 +204,18 @@ impl<'t> Lowering<'t> {
 
     /// One of the node's expressions, which sees the variables above it.
     pub fn expression(&mut self, node: NodeId, name: &'static str, form: Form<'t>) -> ExpressionId {
-        self.expression_seeing(self.variables(node), node, name, form)
+        // Past this it is given only those that it names, so that the code stays linear. An error about a
+        // name can then suggest no other.
+        const FEW_VARIABLES: usize = 8;
+
+        let mut variables = self.variables(node);
+        if let (true, Some(words)) = (variables.len() > FEW_VARIABLES, form.words()) {
+            variables.retain(|&slot| match self.machine[slot].role {
+                Role::Variable(variable) => words.contains(&name_of(&variable.name)),
+                _ => true,
+            });
+        }
+        self.expression_seeing(variables, node, name, form)
     }
 
     /// Evaluates one that sees only the variables that exist at [its start](Self::start_of).

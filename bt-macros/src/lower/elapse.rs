@@ -45,7 +45,8 @@ pub fn advance_thread(cx: &mut Lowering<'_>, thread: ThreadId, passing: &Passing
 
 /// What there is to do for a slot of run memory.
 fn step(cx: &Lowering<'_>, id: SlotId, passing: &Passing) -> Option<Value> {
-    let (slot, whole) = (&cx.machine[id], [Local::Elapsed.into(), Value::Dt]);
+    let slot = &cx.machine[id];
+    let whole = [Local::Elapsed.into(), Value::Dt];
     let is_scoped = slot.holder()? != slot.node;
     match passing {
         _ if !cx.machine.minds_time(id) => None,

@@ -13,7 +13,8 @@ pub fn fall_behind(cx: &mut Lowering<'_>, lags: SlotId) {
 
 /// A child is about to be stepped. Sets [`Local::Stepped`], and gives the local with the child's time.
 pub fn catch_up(cx: &mut Lowering<'_>, id: NodeId, lags: SlotId, index: usize) -> Local {
-    let (owed, lags) = (Local::Owed(cx.facts[id.0].depth), Value::Borrow(lags));
+    let owed = Local::Owed(cx.facts[id.0].depth);
+    let lags = Value::Borrow(lags);
     let time = [lags.clone(), index.into(), cx.elapsed.into()];
     cx.code.set(owed, Value::runtime("Lags::take_time", time));
     let stepped = Value::runtime("Lags::step", [lags, index.into()]);
@@ -24,7 +25,8 @@ pub fn catch_up(cx: &mut Lowering<'_>, id: NodeId, lags: SlotId, index: usize) -
 /// If the node can pass over this thread of its own, gives a local with the time that the thread has
 /// not seen: what it is owed, and `above`.
 pub fn unseen(cx: &mut Lowering<'_>, id: NodeId, thread: ThreadId, above: Value) -> Option<Local> {
-    let (lag, owed) = (cx.machine[thread].lag?, Local::Owed(cx.facts[id.0].depth));
+    let lag = cx.machine[thread].lag?;
+    let owed = Local::Owed(cx.facts[id.0].depth);
     let operands = [Value::Borrow(lag.slot), lag.index.into(), above.clone()];
     let has_seen = Value::all([lag.unless_aborting.into(), is_aborted(cx, thread)]);
     let with_lag = Value::runtime("Lags::unseen", operands);

@@ -113,8 +113,10 @@ pub fn on_each_abort<'t>(
     work: impl FnOnce(&mut Lowering<'t>),
     body: impl FnOnce(&mut Lowering<'t>),
 ) {
-    let (thread, states) = (cx.node(id).thread, cx.node(id).states.clone());
-    let (stop, below) = (cx.stop.here("stop"), cx.stop.label("below"));
+    let thread = cx.node(id).thread;
+    let states = cx.node(id).states.clone();
+    let stop = cx.stop.here("stop");
+    let below = cx.stop.label("below");
     let first_reason = cx.machine[thread].reasons.len();
     let is_from_above = Value::from(Local::Why).less_than(first_reason);
     cx.stop.jump_if(!is_from_above, below);

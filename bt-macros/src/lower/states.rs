@@ -87,7 +87,8 @@ pub fn number<'t>(tree: &Tree) -> (Machine<'t>, Vec<Facts>) {
     machine.nodes.resize_with(tree.nodes.len(), Node::default);
     let mut facts = vec![Facts::default(); tree.nodes.len()];
     for id in tree.ids().rev() {
-        let (own, children) = (traits(&tree[id].kind), &tree[id].children);
+        let own = traits(&tree[id].kind);
+        let children = &tree[id].children;
         let can_run = own.suspends || children.iter().any(|child| facts[child.0].can_run);
         let timed = own.timed || children.iter().any(|child| facts[child.0].timed);
         (facts[id.0].can_run, facts[id.0].timed) = (can_run, can_run && timed);
@@ -126,7 +127,8 @@ fn add_states(
     id: NodeId,
     thread: ThreadId,
 ) {
-    let (own, children) = (traits(&tree[id].kind), &tree[id].children);
+    let own = traits(&tree[id].kind);
+    let children = &tree[id].children;
     let mut apart: Vec<_> = (children.iter().copied())
         .filter(|child| facts[child.0].can_run)
         .collect();

@@ -5,7 +5,6 @@ use std::mem;
 use super::abort::{is_aborted, set_reason, stop_thread};
 use super::builder::Builder;
 use super::kinds::service::RootService;
-use super::run::{ABORTED, FAILED, SUCCEEDED};
 use super::{Exits, Lowering, lower_node};
 use crate::machine::{
     End, FunctionId, Label, Lifetime, Local, Purpose, Reason, Role, State, Statement, ThreadId,
@@ -153,12 +152,12 @@ pub fn lower_root(cx: &mut Lowering<'_>) {
         ..exits
     };
     tick_thread(cx, thread, top, WhenIdle::Enter, Some(aborted), inner);
-    for (label, outcome, exit) in [
-        (inner.success, SUCCEEDED, exits.success),
-        (inner.failure, FAILED, exits.failure),
+    for (label, event, exit) in [
+        (inner.success, "succeed", exits.success),
+        (inner.failure, "fail", exits.failure),
     ] {
         cx.code.place(label);
-        trace_services(cx, &services, "exit", &[outcome]);
+        trace_services(cx, &services, event);
         cx.code.jump(exit);
     }
     cx.code.place(aborted);
@@ -184,21 +183,16 @@ fn stop_root(cx: &mut Lowering<'_>, services: &[RootService], again: Value, exit
         Reason::ABOVE,
         pending,
     );
-    trace_services(cx, services, "exit", &[ABORTED]);
+    trace_services(cx, services, "abort");
     cx.code.jump(exits.failure);
     cx.code.place(pending);
-    trace_services(cx, services, "pending", &[]);
+    trace_services(cx, services, "pending");
     cx.code.jump(exits.running);
 }
 
-fn trace_services(
-    cx: &mut Lowering<'_>,
-    services: &[RootService],
-    event: &'static str,
-    more: &[Value],
-) {
+fn trace_services(cx: &mut Lowering<'_>, services: &[RootService], event: &'static str) {
     for service in services.iter().rev() {
-        cx.code.trace(event, service.id, more);
+        cx.code.trace(event, service.id, []);
     }
 }
 
@@ -209,10 +203,8 @@ pub fn step_function<'t>(
     body: impl FnOnce(&mut Lowering<'t>, Exits),
 ) -> FunctionId {
     let outer = mem::replace(&mut cx.code, Builder::new(Purpose::Step, id));
-    let (elapsed, exits) = (
-        mem::replace(&mut cx.elapsed, Local::Elapsed),
-        status_exits(cx),
-    );
+    let elapsed = mem::replace(&mut cx.elapsed, Local::Elapsed);
+    let exits = status_exits(cx);
     body(cx, exits);
     return_status(cx, exits);
     let function = cx.reserve_function();

@@ -13,7 +13,8 @@ pub fn through_thread<'t>(
     thread: ThreadId,
     body: impl FnOnce(&mut Lowering<'t>, NodeId, Label),
 ) {
-    let (top, walked) = (cx.machine[thread].top, cx.code.label("walked"));
+    let top = cx.machine[thread].top;
+    let walked = cx.code.label("walked");
     let dispatch = cx.code.begin_dispatch(thread);
     cx.code.add_target(State::IDLE..State::IDLE + 1, walked);
     body(cx, top, walked);

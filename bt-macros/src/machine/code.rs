@@ -139,7 +139,7 @@ pub struct Block {
     pub end: End,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Statement {
     Do(Value),
     Set(Local, Value),
@@ -157,7 +157,7 @@ pub enum Statement {
 }
 
 /// Where a block goes on.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum End {
     Jump(Label),
     Branch {
@@ -235,39 +235,43 @@ impl End {
     }
 
     pub fn targets(&self) -> Vec<Label> {
-        let (arms, last): (Vec<_>, _) = match self {
-            Self::Jump(target) => (Vec::new(), target),
+        match self {
+            Self::Jump(target) => vec![*target],
             Self::Branch {
                 then, otherwise, ..
-            } => (vec![*then], otherwise),
+            } => vec![*then, *otherwise],
             Self::Switch {
                 arms, otherwise, ..
-            } => (arms.iter().map(|arm| arm.1).collect(), otherwise),
+            } => arms.iter().map(|arm| arm.1).chain([*otherwise]).collect(),
             Self::Dispatch {
                 arms, otherwise, ..
-            } => (arms.iter().map(|arm| arm.1).collect(), otherwise),
-            Self::Return(_) => return Vec::new(),
-        };
-        arms.into_iter().chain([*last]).collect()
+            } => arms.iter().map(|arm| arm.1).chain([*otherwise]).collect(),
+            Self::Return(_) => Vec::new(),
+        }
     }
 
     pub fn retarget(&mut self, mut change: impl FnMut(Label) -> Label) {
-        let (mut labels, last): (Vec<_>, _) = match self {
-            Self::Jump(target) => (Vec::new(), target),
+        let mut change = |label: &mut Label| *label = change(*label);
+        match self {
+            Self::Jump(target) => change(target),
             Self::Branch {
                 then, otherwise, ..
-            } => (vec![then], otherwise),
+            } => [then, otherwise].into_iter().for_each(change),
             Self::Switch {
                 arms, otherwise, ..
-            } => (arms.iter_mut().map(|arm| &mut arm.1).collect(), otherwise),
+            } => arms
+                .iter_mut()
+                .map(|arm| &mut arm.1)
+                .chain([otherwise])
+                .for_each(change),
             Self::Dispatch {
                 arms, otherwise, ..
-            } => (arms.iter_mut().map(|arm| &mut arm.1).collect(), otherwise),
-            Self::Return(_) => return,
-        };
-        labels.push(last);
-        for label in labels {
-            *label = change(*label);
+            } => arms
+                .iter_mut()
+                .map(|arm| &mut arm.1)
+                .chain([otherwise])
+                .for_each(change),
+            Self::Return(_) => {}
         }
     }
 }

@@ -1,8 +1,11 @@
 //! The user's expressions. The machine evaluates them without looking inside.
 
+use std::collections::HashSet;
+
 use syn::Type;
 
 use super::SlotId;
+use crate::tokens::{collect_words, has_macro};
 use crate::tree::{Expr, Match, NodeId, Poll, Ranking, Subtree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -85,6 +88,22 @@ impl<'t> Form<'t> {
             Self::Step(subtree) => subtree.on.iter().collect(),
             Self::Poll(poll) => poll.then.iter().collect(),
         }
+    }
+
+    /// All the names that it can use, unless it shares its scope with another, or has a macro that could make
+    /// some up.
+    pub fn words(self) -> Option<HashSet<String>> {
+        if matches!(self, Self::Lent(_) | Self::Then(_) | Self::Step(_)) {
+            return None;
+        }
+        let mut words = HashSet::new();
+        for part in self.parts() {
+            if has_macro(part.tokens.clone()) {
+                return None;
+            }
+            collect_words(part.tokens.clone(), &mut words);
+        }
+        Some(words)
     }
 
     /// Whether it is a test that may read something outside the tree.

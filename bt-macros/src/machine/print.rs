@@ -34,7 +34,8 @@ impl Printer<'_> {
 
     pub fn function(&self, id: FunctionId) -> String {
         let function = &self.1[id];
-        let (purpose, node) = (function.purpose, self.node(function.node));
+        let purpose = function.purpose;
+        let node = self.node(function.node);
         let mut lines = vec![format!("fn f{}: {purpose:?} of {node}", id.0)];
         let labels = function.reachable();
         for (index, &label) in labels.iter().enumerate() {
@@ -53,7 +54,8 @@ impl Printer<'_> {
     }
 
     fn thread(&self, id: ThreadId) -> Vec<String> {
-        let (thread, top) = (&self.1[id], self.node(self.1[id].top));
+        let thread = &self.1[id];
+        let top = self.node(self.1[id].top);
         let in_tag = if thread.reason_in_tag {
             ", reason in tag"
         } else {
@@ -92,7 +94,8 @@ impl Printer<'_> {
             (_, _, Some(most)) => format!(", up to {most}"),
             _ => String::new(),
         };
-        let (name, node) = (self.slot(id), self.node(slot.node));
+        let name = self.slot(id);
+        let node = self.node(slot.node);
         format!("slot {name}: {node}, {:?}{detail}", slot.lifetime)
     }
 

@@ -39,10 +39,12 @@ pub fn run(machine: &mut Machine<'_>) {
 
 /// The calls that come after no other, and after no loop's head.
 fn first_sites(function: &Function) -> Vec<Site> {
-    let (mut sites, mut is_later) = (Vec::new(), HashSet::new());
+    let mut sites = Vec::new();
+    let mut is_later = HashSet::new();
     let reasons: BTreeMap<_, _> = (function.stops.iter()).map(|it| (it.0.0, it.1)).collect();
     for label in function.reachable() {
-        let (block, reason) = (&function[label], reasons.get(&label.0));
+        let block = &function[label];
+        let reason = reasons.get(&label.0);
         let is_first = !block.is_loop && !is_later.contains(&label);
         if !is_first || reason.is_some() {
             is_later.extend(block.end.targets());
@@ -72,7 +74,8 @@ fn first_sites(function: &Function) -> Vec<Site> {
 
 fn share(function: &mut Function, thread: ThreadId, mut sites: Vec<Site>) {
     sites.sort_by_key(|site| site.reason);
-    let (mut before, mut added) = (HashSet::new(), Vec::new());
+    let mut before = HashSet::new();
+    let mut added = Vec::new();
     let call = function.add(Block::default());
     let mut shared = Value::default();
     for site in &sites {
@@ -129,7 +132,8 @@ fn go_on(
     target: fn(&Site) -> Label,
     order: &mut Vec<Label>,
 ) -> Label {
-    let (mut next, at) = (sites.last().map(target).unwrap_or_default(), order.len());
+    let mut next = sites.last().map(target).unwrap_or_default();
+    let at = order.len();
     for pair in sites
         .windows(2)
         .rev()

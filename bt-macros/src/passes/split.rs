@@ -22,7 +22,7 @@ const LIMITS: Limits = if cfg!(bt_tiny_functions) {
     Limits {
         joins: 250,
         whole: 2000,
-        part: 400,
+        part: 250,
     }
 };
 

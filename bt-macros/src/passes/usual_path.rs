@@ -5,8 +5,8 @@
 //! assumptions, and copies the tests that remain, as a hand-written `match` has them in its arms. A test
 //! that gives its unusual answer jumps back into the original code, at the point where that would be.
 
-use std::mem;
 use std::ops::Range;
+use std::{iter, mem};
 
 use super::known::Known;
 use crate::machine::{
@@ -43,7 +43,15 @@ struct Path {
     skipped: usize,
 }
 
-#[derive(Clone)]
+impl Path {
+    /// Whether one copy serves both.
+    fn is_like(&self, other: &Self) -> bool {
+        (self.target, self.skipped == 0) == (other.target, other.skipped == 0)
+            && (&self.steps, &self.rest) == (&other.steps, &other.rest)
+    }
+}
+
+#[derive(Clone, PartialEq)]
 struct Step {
     /// The block that makes the test.
     at: Label,
@@ -132,7 +140,8 @@ fn follow(
     // The statements after its last test are not worth copying.
     let mut best = path.clone();
     while !code[path.target].is_loop {
-        let (at, earlier) = (path.target, path.rest.len());
+        let at = path.target;
+        let earlier = path.rest.len();
         let block = &code[at];
         for statement in &block.statements {
             match statement {
@@ -282,10 +291,11 @@ impl Writer<'_> {
             Some((test.clone(), entries))
         });
         let Some((test, [if_true, if_false])) = fork else {
-            return self.dispatch(paths, strays, entry);
+            return self.dispatch(&paths, strays, entry);
         };
         let [then, otherwise] = [(true, if_true), (false, if_false)].map(|(answer, entry)| {
-            let (mut usual, mut strays) = (Vec::new(), strays.to_vec());
+            let mut usual = Vec::new();
+            let mut strays = strays.to_vec();
             for mut path in paths.iter().cloned() {
                 match path.steps.remove(0) {
                     step if step.target(answer) == step.usual => usual.push(path),
@@ -320,7 +330,7 @@ impl Writer<'_> {
         self.branch(Op::IsSmallTarget.of([]), self.general, direct)
     }
 
-    fn dispatch(&mut self, paths: Vec<Path>, strays: &[Stray], mut entry: Entry) -> Label {
+    fn dispatch(&mut self, paths: &[Path], strays: &[Stray], mut entry: Entry) -> Label {
         if entry.at == self.general {
             // Up to the entry's first block, which a tracer's events would otherwise keep from view.
             while let Some(next) = Some(&self.function[entry.at])
@@ -331,8 +341,11 @@ impl Writer<'_> {
             }
         }
         let mut arms: Vec<(Range<usize>, Label)> = Vec::new();
-        for path in paths {
-            let (state, label) = (path.state, self.copy(path));
+        let alike = paths.chunk_by(Path::is_like);
+        let labels =
+            alike.flat_map(|paths| iter::repeat_n(self.copy(paths[0].clone()), paths.len()));
+        for (Path { state, .. }, label) in paths.iter().zip(labels.collect::<Vec<_>>()) {
+            let state = *state;
             match arms.last_mut() {
                 Some((states, last))
                     if *last == label

@@ -12,7 +12,7 @@ behavior_tree! {
     struct Ai(npc: &mut u32) {
         Parallel {
             Task(Read(npc)),
-            Let(read: Read = Read(npc)) { Idle },
+            Let(read: Option<Read> = Some(Read(npc))) { Idle },
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The probe of the calls that `run` makes.
 
-use super::site::{NO_TICKET, Ticket};
+use super::site::{FIRST_TICKET, NO_TICKET, Ticket};
 use crate::Outcome;
 use crate::probe::{Probe, pass_on};
 
@@ -19,7 +19,7 @@ impl Exchange {
     #[inline]
     pub(super) fn sparing(spared: Ticket) -> Self {
         Self {
-            first_ticket: 0,
+            first_ticket: FIRST_TICKET,
             spared,
             is_urgent: false,
             needs_polling: false,

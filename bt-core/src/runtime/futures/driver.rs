@@ -30,15 +30,14 @@ pub fn drive<T: AsyncRoot + Branch<C>, C: ?Sized>(
             let is_first = schedule.is_new();
             let mut status = Status::Failure;
             let mut alarm = pin!(hub.with(|shared| {
-                let passed = schedule.lap(shared.tree.last_tick());
-                let time = schedule.divide(passed);
+                let time = schedule.lap(shared.tree.last_tick());
                 status = tick(hub, shared, futures.as_mut(), time, &mut calls);
                 if status != Status::Running {
                     return None;
                 }
                 let (idle, needs_polling) = shared.idle_for();
-                let alarm = schedule.alarm(*shared.tree.last_tick(), passed, idle, needs_polling);
-                alarm.map(unconstrained)
+                let alarm = schedule.alarm(*shared.tree.last_tick(), idle, needs_polling)?;
+                Some(unconstrained(alarm))
             }));
             if status != Status::Running && !is_first {
                 return status;

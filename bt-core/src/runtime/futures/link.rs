@@ -6,7 +6,6 @@ use core::marker::PhantomData;
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
-use super::port::IfLost;
 use super::site::NO_TICKET;
 use super::{Hub, Lending, Path, Port, Site, Threat, Ticket, ToPort, ToRoot, ToSubtree, View};
 use crate::Status;
@@ -110,14 +109,9 @@ impl<'a, S, P> Link<'a, S, P> {
     where
         P: Path<S, T, C>,
     {
-        let if_lost = match (P::CLEANS_UP || N::CLEANS_UP, N::CANCELS) {
-            (true, _) => IfLost::Restart,
-            (false, true) => IfLost::Cancel,
-            (false, false) => IfLost::Fail,
-        };
         let view = self.path.view(shared)?;
         let port = to_port(view.run)?;
-        if port.start(if_lost) {
+        if port.start(N::CANCELS, P::CLEANS_UP || N::CLEANS_UP) {
             self.hub.has_started.set(true);
             return Some(view);
         }

@@ -3,6 +3,7 @@
 use core::marker::PhantomData;
 use core::time::Duration;
 
+use super::site::FIRST_TICKET;
 use super::{Port, Shared, Site, Ticket};
 use crate::Status;
 use crate::runtime::{Branch, Memory, Root, to_duration};
@@ -69,7 +70,7 @@ impl<'t, 'c, T: Root + Branch<C>, C: ?Sized> Path<Shared<'t, 'c, T, C>, T, C> fo
     const CLEANS_UP: bool = false;
     const IS_WATCHED: bool = false;
 
-    #[inline]
+    #[inline(always)]
     fn view<'v>(&'v self, shared: &'v mut Shared<'t, 'c, T, C>) -> Option<View<'v, T, C>> {
         Some(View {
             run: shared.tree.memory_mut().0,
@@ -81,7 +82,7 @@ impl<'t, 'c, T: Root + Branch<C>, C: ?Sized> Path<Shared<'t, 'c, T, C>, T, C> fo
 
     #[inline]
     fn first_ticket() -> Ticket {
-        0
+        FIRST_TICKET
     }
 
     #[inline]
@@ -116,7 +117,7 @@ where
     const CLEANS_UP: bool = P::CLEANS_UP || N::CLEANS_UP;
     const IS_WATCHED: bool = P::IS_WATCHED || N::IS_WATCHED;
 
-    #[inline]
+    #[inline(always)]
     fn view<'v>(&'v self, shared: &'v mut S) -> Option<View<'v, U, D>> {
         (self.step)(self.path.view(shared)?)
     }

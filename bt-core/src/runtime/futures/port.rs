@@ -15,20 +15,12 @@ enum Phase {
     /// So is the next, after one that ended with `Running`.
     AskedAgain,
     Working,
-    EndedRunning,
     /// Its `cancel` is yet to be made.
     Aborted,
     Cancelling,
+    EndedRunning,
     Succeeded,
     Failed,
-}
-
-/// What a leaf does if its future was dropped with an earlier `run`.
-#[derive(Clone, Copy)]
-pub(super) enum IfLost {
-    Restart,
-    Cancel,
-    Fail,
 }
 
 /// The side of the tick.
@@ -94,15 +86,16 @@ impl Port {
 
 /// The side of the futures.
 impl Port {
-    /// Whether the future that its lane has picked is to be made. If the port has one already, that
-    /// was lost.
+    /// Whether the future that its lane has picked is to be made. If the port has one already, that was lost
+    /// with an earlier `run`.
     #[inline]
-    pub(super) fn start(&mut self, if_lost: IfLost) -> bool {
+    pub(super) fn start(&mut self, cancels: bool, cleans_up: bool) -> bool {
         let starts;
-        (self.0, starts) = match (self.0, if_lost) {
-            (Phase::Aborted, _) => (Phase::Cancelling, true),
-            (Phase::Cancelling, _) | (Phase::Working, IfLost::Cancel) => (Phase::Aborted, false),
-            (Phase::Working, IfLost::Fail) => (Phase::Failed, false),
+        (self.0, starts) = match self.0 {
+            Phase::Aborted if cancels => (Phase::Cancelling, true),
+            Phase::Cancelling if cancels => (Phase::Aborted, false),
+            Phase::Working if cancels && !cleans_up => (Phase::Aborted, false),
+            Phase::Working if !cleans_up => (Phase::Failed, false),
             _ => (Phase::Working, true),
         };
         starts

@@ -6,7 +6,9 @@ use crate::runtime::Memory;
 pub type Ticket = u16;
 
 /// No port has this one.
-pub(super) const NO_TICKET: Ticket = Ticket::MAX;
+pub(super) const NO_TICKET: Ticket = 0;
+/// That of the root's first port.
+pub(super) const FIRST_TICKET: Ticket = 1;
 
 /// The first ticket after so many ports and async subtrees of `T`, counted from the first of `T`.
 #[inline(always)]

@@ -36,17 +36,16 @@ fn recall(program: &Program<'_>) -> TokenStream {
         let fact = fact_of_node(program, true);
         quote!(if let __bt::Lazy::Carried(kept) = kept { return #fact; })
     });
-    let (open, fact) = (
-        kept::open(program, &quote!(return __bt::None)),
-        fact_of_node(program, false),
-    );
+    let open = kept::open(program, &quote!(return __bt::None));
+    let fact = fact_of_node(program, false);
     quote!(#carried #open #fact)
 }
 
 fn fact_of_node(program: &Program<'_>, is_waiting: bool) -> TokenStream {
     let access = Access::shared(program, quote!(__bt::None));
     let arms = carried::slots(program).filter_map(|slot| {
-        let (id, value) = (program.machine[slot].node, access.read(slot));
+        let id = program.machine[slot].node;
+        let value = access.read(slot);
         let (fact, condition) = match program.machine[slot].role {
             Role::SubtreeKept(_) => {
                 let subtree = subtree(program, slot);
@@ -87,7 +86,8 @@ fn restore(program: &Program<'_>) -> TokenStream {
     });
     let access = Access::exclusive(program, quote!(false));
     let arms = carried::slots(program).filter_map(|slot| {
-        let (id, arm) = (program.machine[slot].node, restore_slot(&access, slot)?);
+        let id = program.machine[slot].node;
+        let arm = restore_slot(&access, slot)?;
         Some(quote!(__bt::Some(#id) => #arm,))
     });
     quote!(#open match root.locate(number) { #(#arms)* _ => false })
@@ -95,11 +95,9 @@ fn restore(program: &Program<'_>) -> TokenStream {
 
 fn restore_slot(access: &Access<'_>, slot: SlotId) -> Option<TokenStream> {
     let program = access.program;
-    let (id, old, ty) = (
-        program.machine[slot].node,
-        access.read(slot),
-        types::slot_type(program, slot),
-    );
+    let id = program.machine[slot].node;
+    let old = access.read(slot);
+    let ty = types::slot_type(program, slot);
     let store = access.write(slot, &quote!(new));
     let (clamped, statements) = match program.machine[slot].role {
         Role::SubtreeKept(_) => {

@@ -28,11 +28,9 @@ pub fn save(program: &Program<'_>) -> TokenStream {
 pub fn load(program: &Program<'_>) -> TokenStream {
     let access = Access::shared(program, quote!());
     let values = kept::slots(program).filter_map(|slot| {
-        let (name, ty, (_, load)) = (
-            slot_name(program, slot),
-            types::slot_type(program, slot),
-            fact(&access, slot)?,
-        );
+        let name = slot_name(program, slot);
+        let ty = types::slot_type(program, slot);
+        let (_, load) = fact(&access, slot)?;
         Some(quote!(let #name: #ty = #load;))
     });
     let new = kept::new(program, |_| true);
@@ -40,7 +38,8 @@ pub fn load(program: &Program<'_>) -> TokenStream {
     if program.machine.start.is_empty() {
         return quote!(__save::Ok(#load));
     }
-    let (started, can_carry) = (kept::started(program), carried::is_apart(program));
+    let started = kept::started(program);
+    let can_carry = carried::is_apart(program);
     let carried = can_carry.then(|| {
         let blank = carried::blank(program);
         quote!(__save::Start::Carried => input.carried::<Self>(root, #blank)?,)
@@ -64,11 +63,11 @@ pub fn like_kept(access: &Access<'_>, id: SlotId) -> Option<(TokenStream, TokenS
 
 /// The call that saves a slot, and the expression that loads it.
 fn fact(access: &Access<'_>, slot: SlotId) -> Option<(TokenStream, TokenStream)> {
-    let (id, subtree) = (
-        access.program.machine[slot].node,
-        subtree(access.program, slot),
-    );
-    let (site, place, value) = (quote!(root.at(#id)), access.place(slot), access.read(slot));
+    let id = access.program.machine[slot].node;
+    let subtree = subtree(access.program, slot);
+    let site = quote!(root.at(#id));
+    let place = access.place(slot);
+    let value = access.read(slot);
     Some(match access.program.machine[slot].role {
         Role::Node(ty, _) => {
             let load = savable(ty, "load", &quote!(input, #site));

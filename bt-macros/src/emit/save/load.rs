@@ -39,12 +39,16 @@ fn load_thread(access: &Access<'_>, thread: ThreadId, top: &TokenStream) -> Toke
 /// One function for each node that has anything to load, so that none needs much stack, and one that
 /// goes down to the next such node.
 pub fn functions(program: &Program<'_>) -> TokenStream {
-    let (machine, access, arguments) = (program.machine, access(program), &program.arguments);
+    let machine = program.machine;
+    let access = access(program);
+    let arguments = &program.arguments;
     let parameters =
         quote!(mut frame: __save::Frame, run: &mut __Run #arguments, kept: &mut __Kept #arguments);
-    let (mut functions, mut arms) = (TokenStream::new(), TokenStream::new());
+    let mut functions = TokenStream::new();
+    let mut arms = TokenStream::new();
     for id in machine.node_ids().filter(|&id| machine[id].can_run()) {
-        let (node, name) = (&machine[id], name(id));
+        let node = &machine[id];
+        let name = name(id);
         let checks: TokenStream = node
             .kept
             .iter()
@@ -78,12 +82,15 @@ pub fn functions(program: &Program<'_>) -> TokenStream {
 }
 
 fn load_node(access: &Access<'_>, id: NodeId) -> TokenStream {
-    let (program, machine) = (access.program, access.program.machine);
-    let (node, flags) = (&machine[id], flags(program));
+    let program = access.program;
+    let machine = access.program.machine;
+    let node = &machine[id];
+    let flags = flags(program);
     let mut slots = node.slots.clone();
     // The form has a user's value first.
     slots.sort_by_key(|&slot| machine[slot].role.user_type().is_none());
-    let (mut reads, mut given) = (TokenStream::new(), Vec::new());
+    let mut reads = TokenStream::new();
+    let mut given = Vec::new();
     for slot in slots {
         let name = slot_name(program, slot);
         if let Some((_, read)) = kept::like_kept(access, slot) {
@@ -151,7 +158,8 @@ fn load_node(access: &Access<'_>, id: NodeId) -> TokenStream {
 
 /// The call that reads a slot. A timer or count is clamped to what its literals now allow.
 fn fact(access: &Access<'_>, slot: SlotId) -> Option<TokenStream> {
-    let (machine, subtree) = (access.program.machine, subtree(access.program, slot));
+    let machine = access.program.machine;
+    let subtree = subtree(access.program, slot);
     let role = machine[slot].role;
     if let Some(ty) = role.user_type() {
         return Some(savable(ty, "load", &quote!(input, frame.site)));

@@ -28,7 +28,8 @@ use crate::tokens::{collect_words, name_of};
 
 pub fn items(program: &Program<'_>) -> Option<TokenStream> {
     let span = program.tree.header.serde?;
-    let (inherent, saved) = (saving_impl(program, None, None), saved_impl(program));
+    let inherent = saving_impl(program, None, None);
+    let saved = saved_impl(program);
     let savers = program
         .machine
         .thread_ids()
@@ -55,12 +56,14 @@ pub fn items(program: &Program<'_>) -> Option<TokenStream> {
 
 fn saved_impl(program: &Program<'_>) -> TokenStream {
     let header = saving_impl(program, None, Some(quote!(__save::Saved)));
-    let (shape, params) = (shape::table(program), &program.tree.params);
+    let shape = shape::table(program);
+    let params = &program.tree.params;
     let names: Vec<_> = params.iter().map(|param| &param.name).collect();
     let saves = (params.iter().zip(&names))
         .map(|(it, name)| savable(&it.ty, "save", &quote!(&params.#name, output, root)));
     let loads = (params.iter()).map(|it| savable(&it.ty, "load", &quote!(input, holder)));
-    let (save, load) = (store::name(ThreadId::ROOT), load::root(program));
+    let save = store::name(ThreadId::ROOT);
+    let load = load::root(program);
     let params_name = params::name(program);
     let open_to_save = super::kept::open(program, &quote!(return __save::Ok(())));
     let open_to_load = super::kept::open(program, &quote!(return input.never_ticked(frame.site)));
@@ -148,11 +151,14 @@ fn saving_impl(
     lifetime: Option<&TokenStream>,
     of: Option<TokenStream>,
 ) -> TokenStream {
-    let (header, arguments) = (&program.tree.header, &program.arguments);
+    let header = &program.tree.header;
+    let arguments = &program.arguments;
     let params = header.generics.params.iter().cloned().map(without_default);
     let given = header.generics.where_clause.iter();
     let given = given.flat_map(|clause| &clause.predicates);
-    let (name, of, bounds) = (&header.name, of.into_iter(), saving_bounds(program));
+    let name = &header.name;
+    let of = of.into_iter();
+    let bounds = saving_bounds(program);
     quote_spanned!(blame::at_name(program)=> impl<#lifetime #(#params),*> #(#of for)* #name #arguments where #(#given,)* #(#bounds,)*)
 }
 
@@ -196,10 +202,8 @@ fn without_default(mut param: GenericParam) -> GenericParam {
 /// one error.
 fn savable(ty: &Type, method: &str, arguments: &TokenStream) -> TokenStream {
     let (first, last) = blame::ends(ty);
-    let (method, arguments) = (
-        Ident::new(method, last),
-        quote_spanned!(last=> (#arguments)),
-    );
+    let method = Ident::new(method, last);
+    let arguments = quote_spanned!(last=> (#arguments));
     quote_spanned!(first=> <#ty as __save::Savable>::#method #arguments)
 }
 

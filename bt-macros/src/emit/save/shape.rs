@@ -11,17 +11,14 @@ use crate::tokens::name_of;
 use crate::tree::NodeId;
 
 pub fn table(program: &Program<'_>) -> TokenStream {
-    let (machine, name) = (
-        program.machine,
-        program.tree.header.name.unraw().to_string(),
-    );
+    let machine = program.machine;
+    let name = program.tree.header.name.unraw().to_string();
     let nodes = machine.node_ids().map(|id| {
-        let (node, kind) = (&machine[id], program.tree[id].source.kind);
-        let (parent, end, rule) = (
-            node.parent.unwrap_or(id),
-            number(node.end),
-            rule(program, &node.rule),
-        );
+        let node = &machine[id];
+        let kind = program.tree[id].source.kind;
+        let parent = node.parent.unwrap_or(id);
+        let end = number(node.end);
+        let rule = rule(program, &node.rule);
         quote!(__save::Node { kind: #kind, parent: #parent, end: #end, rule: __save::Rule::#rule })
     });
     let subtrees = subtrees(program).map(|(id, ty)| {
@@ -29,7 +26,8 @@ pub fn table(program: &Program<'_>) -> TokenStream {
         quote!((#id, <#ty as __save::Saved>::SHAPE))
     });
     let names = machine.node_ids().flat_map(|id| names(program, id));
-    let (shape, type_arguments) = (&machine.shape, &machine.type_arguments);
+    let shape = &machine.shape;
+    let type_arguments = &machine.type_arguments;
     quote! {
         __save::Shape::new(#name, #shape, #type_arguments, &[#(#nodes),*], &[#(#subtrees),*], &[#(#names),*])
     }
@@ -37,7 +35,8 @@ pub fn table(program: &Program<'_>) -> TokenStream {
 
 /// A node's label, and its tag if it is the first to have that.
 fn names(program: &Program<'_>, id: NodeId) -> impl Iterator<Item = TokenStream> {
-    let (node, machine) = (&program.tree[id], program.machine);
+    let node = &program.tree[id];
+    let machine = program.machine;
     let kept = || machine[id].kept.iter().map(|&slot| &machine[slot]);
     let carried = kept().find(|slot| {
         slot.holder().is_none()

@@ -16,11 +16,11 @@ pub fn name(thread: ThreadId) -> Ident {
 }
 
 pub fn function(program: &Program<'_>, id: ThreadId) -> TokenStream {
-    let (machine, access) = (
-        program.machine,
-        Access::shared(program, quote!(return __save::Ok(()))),
-    );
-    let (top, leaf, flags) = (machine[id].top, states::leaf(id), flags(program));
+    let machine = program.machine;
+    let access = Access::shared(program, quote!(return __save::Ok(())));
+    let top = machine[id].top;
+    let leaf = states::leaf(id);
+    let flags = flags(program);
     let reason = access.with_slots(
         &[states::reason_slot(program, id)],
         states::reason(&access, id),
@@ -29,7 +29,8 @@ pub fn function(program: &Program<'_>, id: ThreadId) -> TokenStream {
         .iter()
         .map(|reason| reason.node);
     let nodes = machine.nodes_in(id).filter_map(|node| {
-        let (leaves, facts) = (states::scope_leaves(program, node), facts(&access, node));
+        let leaves = states::scope_leaves(program, node);
+        let facts = facts(&access, node);
         (!facts.is_empty()).then(|| {
             quote!(if let #leaves = leaf { let site = output.reach(&mut path, #node, flags)?; #facts })
         })
@@ -41,7 +42,8 @@ pub fn function(program: &Program<'_>, id: ThreadId) -> TokenStream {
         .filter(|&it| !machine[it].threads.is_empty());
     let holders = holders.map(|node| {
         let threads = machine[node].threads.iter().map(|&thread| {
-            let (name, behind) = (name(thread), behind(&access, thread));
+            let name = name(thread);
+            let behind = behind(&access, thread);
             quote!(Self::#name(output, root, kept, run, owed.and(#behind))?;)
         });
         let leaves = states::scope_leaves(program, node);
@@ -89,12 +91,11 @@ fn facts(access: &Access<'_>, id: NodeId) -> TokenStream {
 }
 
 fn fact(access: &Access<'_>, slot: SlotId) -> Option<TokenStream> {
-    let (machine, place, value) = (
-        access.program.machine,
-        access.place(slot),
-        access.read(slot),
-    );
-    let (role, subtree) = (machine[slot].role, subtree(access.program, slot));
+    let machine = access.program.machine;
+    let place = access.place(slot);
+    let value = access.read(slot);
+    let role = machine[slot].role;
+    let subtree = subtree(access.program, slot);
     if let Some((save, _)) = kept::like_kept(access, slot) {
         return Some(save);
     }

@@ -12,7 +12,8 @@ use crate::machine::{Local, Op, Reason, Role, Statement, Value};
 use crate::tree::{NodeId, Time};
 
 pub fn abort_limit<'t>(cx: &mut Lowering<'t>, id: NodeId, time: &'t Time, exits: Exits) {
-    let (child, limit) = (cx.only_child(id), nanos(cx, id, time));
+    let child = cx.only_child(id);
+    let limit = nanos(cx, id, time);
     let Some(thread) = own_thread(cx, child) else {
         return lower_node(cx, child, exits);
     };
@@ -50,7 +51,8 @@ pub fn abort_limit<'t>(cx: &mut Lowering<'t>, id: NodeId, time: &'t Time, exits:
 }
 
 pub fn idle_for(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
-    let (thread, below) = (cx.node(cx.only_child(id)).thread, cx.code.label("below"));
+    let thread = cx.node(cx.only_child(id)).thread;
+    let below = cx.code.label("below");
     arrive(cx, id);
     cx.code.jump_if(!is_aborted(cx, thread), below);
     until_timer(cx, id);

@@ -19,7 +19,8 @@ use crate::tree::{NodeId, UserNode};
 pub fn composite<'t>(cx: &mut Lowering<'t>, id: NodeId, user: &'t UserNode, exits: Exits) {
     cx.machine[id].rule = Rule::Composite;
     let (node, values) = quantity::user_node(cx, id, user, Hooks::Composite);
-    let (count, timed) = (cx.children(id).len(), cx.facts[id.0].timed);
+    let count = cx.children(id).len();
+    let timed = cx.facts[id.0].timed;
     let lags = cx.run_slot(id, Role::Lags { count, timed });
     for (index, &child) in cx.children(id).iter().enumerate() {
         if let Some(thread) = own_thread(cx, child) {
@@ -98,7 +99,8 @@ fn step_child(cx: &mut Lowering<'_>, id: NodeId, lags: SlotId, exits: Exits) {
         cx.code.place(entry);
         cx.elapsed = Local::Elapsed;
         cx.elapsed = catch_up(cx, id, lags, index);
-        let (thread, abort) = (own_thread(cx, child), cx.code.label("abort"));
+        let thread = own_thread(cx, child);
+        let abort = cx.code.label("abort");
         let is_aborted = thread.map_or(false.into(), |thread| is_aborted(cx, thread));
         cx.code.jump_if(
             Value::any([Local::Aborts.into(), is_aborted.clone()]),

@@ -55,7 +55,8 @@ fn watch<'t>(cx: &mut Lowering<'t>, id: NodeId, option: &Value, restart: bool, e
         (Rule::Interrupts, &[""][..])
     };
     cx.machine[id].rule = rule;
-    let (fails, thread) = (add_reasons(cx, id, plans), cx.node(id).thread);
+    let fails = add_reasons(cx, id, plans);
+    let thread = cx.node(id).thread;
     let variable = cx.node(id).slots[0];
     let enter = cx.code.label("enter");
     let test = |cx: &mut Lowering<'t>| {

@@ -16,7 +16,8 @@ pub fn condition<'t>(cx: &mut Lowering<'t>, id: NodeId, test: &'t Expr, exits: E
 
 pub fn action<'t>(cx: &mut Lowering<'t>, id: NodeId, expr: &'t Expr, exits: Exits) {
     let action = cx.expression(id, "action", Form::Action(expr));
-    let (thread, state) = (cx.node(id).thread, cx.node(id).states.start);
+    let thread = cx.node(id).thread;
+    let state = cx.node(id).states.start;
     cx.machine[thread].states[state].can_occur = Some(Op::MayRun(action).of([]));
     stop_at(cx, id, exits.stopped);
     let suspend = Statement::SetState(thread, state);
@@ -33,16 +34,17 @@ pub fn task<'t>(cx: &mut Lowering<'t>, id: NodeId, user: &'t UserNode, exits: Ex
 
         on_stop(cx, id, |cx| {
             let done = [(Value::Name("Done"), exits.stopped)];
-            let carry_on = cx.code.label("carry_on");
             cx.code.jump_if(Op::IsForced.of([]), exits.stopped);
-            let begins = has_no_reason(cx, cx.node(id).thread);
-            cx.code.jump_if(!begins, carry_on);
             cx.code
-                .switch(hook(task, "abort", []), done.clone(), exits.pending);
-            cx.code.place(carry_on);
-            cx.code.jump_if(Local::Again.into(), exits.pending);
-            cx.code
-                .switch(hook(task, "tick_abort", [Value::Dt]), done, exits.pending);
+                .set(Local::Resumed, !has_no_reason(cx, cx.node(id).thread));
+            let has_begun = Value::from(Local::Resumed);
+            let has_had_its_call = Value::all([has_begun.clone(), Local::Again.into()]);
+            cx.code.jump_if(has_had_its_call, exits.pending);
+            cx.code.switch(
+                hook(task, "__stop", [Value::Dt, has_begun]),
+                done,
+                exits.pending,
+            );
         });
     });
 }

@@ -50,10 +50,8 @@ fn resumable<'t>(
     let Some(most) = most else {
         return body(cx, None, exits);
     };
-    let (finished, success) = (
-        cx.kept_slot(id, Role::Finished { most }),
-        cx.code.label("over"),
-    );
+    let finished = cx.kept_slot(id, Role::Finished { most });
+    let success = cx.code.label("over");
     body(cx, Some(finished), Exits { success, ..exits });
     cx.code.place(success);
     cx.store(finished, 0);

@@ -69,7 +69,8 @@ pub fn idle_for<'t>(cx: &mut Lowering<'t>, id: NodeId, choice: &'t Match, exits:
         return below(cx, id, cx.busy, exits);
     }
     while_watching(cx, id, exits, |cx| {
-        let (arm, stays) = (steady_arm(cx, id, choice), cx.code.label("stays"));
+        let arm = steady_arm(cx, id, choice);
+        let stays = cx.code.label("stays");
         is_running_arm(cx, id, arm, stays, cx.busy);
         cx.code.place(stays);
     });

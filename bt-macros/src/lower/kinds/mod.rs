@@ -24,7 +24,6 @@ mod timers;
 mod uninterruptible;
 mod wrappers;
 
-use super::run::{ABORTED, FAILED, SUCCEEDED};
 use super::sleep::{below, unless_stopping};
 use super::{Exits, Lowering};
 use crate::machine::Rule;
@@ -62,16 +61,16 @@ pub fn lower_node(cx: &mut Lowering<'_>, id: NodeId, outer: Exits) {
     };
     lower_kind(cx, id, exits);
 
-    for (label, outcome, exit) in [
-        (exits.failure, FAILED, outer.failure),
-        (exits.success, SUCCEEDED, outer.success),
+    for (label, event, exit) in [
+        (exits.failure, "fail", outer.failure),
+        (exits.success, "succeed", outer.success),
     ] {
         cx.code.place(label);
-        cx.code.trace("exit", id, [outcome]);
+        cx.code.trace(event, id, []);
         cx.code.jump(exit);
     }
     cx.stop.place(exits.stopped);
-    cx.stop.trace("exit", id, [ABORTED]);
+    cx.stop.trace("abort", id, []);
     cx.stop.jump(outer.stopped);
     cx.stop.place(exits.pending);
     cx.stop.trace("pending", id, []);
@@ -199,7 +198,35 @@ pub fn is_watcher(cx: &Lowering<'_>, id: NodeId) -> bool {
         | Kind::Reactive { .. }
         | Kind::Match(_)
         | Kind::Picking(_) => !cx.node(id).reasons.is_empty(),
-        _ => false,
+        Kind::Condition(_)
+        | Kind::Action(_)
+        | Kind::Task(_)
+        | Kind::Wait(_)
+        | Kind::WaitTicks(_)
+        | Kind::WaitUntil(_)
+        | Kind::Constant(_)
+        | Kind::Idle
+        | Kind::Subtree(_)
+        | Kind::Await(_)
+        | Kind::Poll(_)
+        | Kind::Sequence { .. }
+        | Kind::Parallel(_)
+        | Kind::Repeater
+        | Kind::Composite(_)
+        | Kind::Service(_)
+        | Kind::Invert
+        | Kind::Always(_)
+        | Kind::Loop(_)
+        | Kind::Delay(_)
+        | Kind::TimeLimit(_)
+        | Kind::Finally(_)
+        | Kind::Chance(_)
+        | Kind::Let(..)
+        | Kind::ForEach(_)
+        | Kind::Scope
+        | Kind::Uninterruptible
+        | Kind::AbortLimit(_)
+        | Kind::Invalid => false,
     }
 }
 

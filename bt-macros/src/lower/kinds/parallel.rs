@@ -31,11 +31,13 @@ struct Score {
 }
 
 pub fn parallel<'t>(cx: &mut Lowering<'t>, id: NodeId, parallel: &Parallel, exits: Exits) {
-    let (children, fresh) = (cx.children(id), cx.fresh(id));
+    let children = cx.children(id);
+    let fresh = cx.fresh(id);
     let score = Score::new(cx, id, parallel);
     let inline = children.iter().position(|&child| cx.node(child).can_run());
     let carry_on = cx.code.cold_label("carry_on");
-    let (can_wait, thread) = (can_wait(cx, id), cx.node(id).thread);
+    let can_wait = can_wait(cx, id);
+    let thread = cx.node(id).thread;
     for reason in cx.node(id).reasons.clone() {
         cx.machine[thread].reasons[reason].can_occur = can_wait.clone();
     }
@@ -66,7 +68,12 @@ pub fn parallel<'t>(cx: &mut Lowering<'t>, id: NodeId, parallel: &Parallel, exit
         let child_exits = Exits {
             success,
             failure,
-            running: next,
+            // If the last child runs, there is no need to look for one that does.
+            running: if index + 1 == children.len() {
+                exits.running
+            } else {
+                next
+            },
             ..stop_exits
         };
         if inline == Some(index) {
@@ -76,7 +83,7 @@ pub fn parallel<'t>(cx: &mut Lowering<'t>, id: NodeId, parallel: &Parallel, exit
             };
             limit_own_aborts(cx, id, child_exits, |cx, inner| {
                 on_each_tick(cx, id, exits, resume, |cx| {
-                    tick_inline(cx, id, child, &score, inner);
+                    tick_inline(cx, id, child, &score, next, inner);
                 });
             });
         } else {
@@ -124,10 +131,18 @@ fn can_wait(cx: &mut Lowering<'_>, id: NodeId) -> Value {
     )
 }
 
-fn tick_inline(cx: &mut Lowering<'_>, id: NodeId, child: NodeId, score: &Score, exits: Exits) {
+/// `next` is where to go on if the child has finished in an earlier tick.
+fn tick_inline(
+    cx: &mut Lowering<'_>,
+    id: NodeId,
+    child: NodeId,
+    score: &Score,
+    next: Label,
+    exits: Exits,
+) {
     if !score.ends_with_any_child() {
         let own = cx.node(id).states.start;
-        cx.code.add_target(own..own + 1, exits.running);
+        cx.code.add_target(own..own + 1, next);
     }
     let stopped = cx.stop.label("stopped");
     stop_at(cx, id, stopped);
@@ -204,7 +219,8 @@ pub fn idle_for(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
 
 impl Score {
     fn new(cx: &mut Lowering<'_>, id: NodeId, parallel: &Parallel) -> Self {
-        let (count, wait_all) = (cx.children(id).len(), parallel.wait_all);
+        let count = cx.children(id).len();
+        let wait_all = parallel.wait_all;
         let rules_out_success = (count + 1).saturating_sub(parallel.succeed);
         let [succeed, fail] = [parallel.succeed, parallel.fail.min(rules_out_success)];
         cx.machine[id].rule = Rule::Parallel {

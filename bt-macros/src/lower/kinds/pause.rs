@@ -18,7 +18,8 @@ use crate::tree::{Expr, NodeId};
 
 pub fn pause<'t>(cx: &mut Lowering<'t>, id: NodeId, test: &'t Expr, exits: Exits) {
     cx.machine[id].rule = Rule::Pauses;
-    let (child, test) = (cx.only_child(id), cx.test(id, test));
+    let child = cx.only_child(id);
+    let test = cx.test(id, test);
     let Some(thread) = own_thread(cx, child) else {
         open_and_resume(cx, id);
         stop_at(cx, id, exits.stopped);
@@ -31,10 +32,8 @@ pub fn pause<'t>(cx: &mut Lowering<'t>, id: NodeId, test: &'t Expr, exits: Exits
     let step = step_function(cx, id, |cx, exits| {
         tick_apart(cx, child, WhenIdle::Enter, exits);
     });
-    let (is_paused, elapsed) = (
-        Value::Read(paused).equals(1),
-        Local::Owed(cx.facts[id.0].depth),
-    );
+    let is_paused = Value::Read(paused).equals(1);
+    let elapsed = Local::Owed(cx.facts[id.0].depth);
     let [holds, tick] = ["holds", "tick"].map(|name| cx.code.label(name));
     open_and_resume(cx, id);
     cx.code.set(elapsed, cx.elapsed);
@@ -108,7 +107,8 @@ fn end_pause(
 }
 
 pub fn idle_for<'t>(cx: &mut Lowering<'t>, id: NodeId, test: &'t Expr, exits: Exits) {
-    let (child, test) = (cx.only_child(id), cx.test(id, test));
+    let child = cx.only_child(id);
+    let test = cx.test(id, test);
     let [still, below] = ["still", "below"].map(|name| cx.code.label(name));
     arrive(cx, id);
     if let Some(thread) = own_thread(cx, child) {

@@ -14,7 +14,8 @@ pub fn picking<'t>(cx: &mut Lowering<'t>, id: NodeId, picking: &'t Picking, exit
         pick(cx, id, picking, Value::Name("Bits::NONE"), exits);
         return one_child(cx, id, Local::Index.into(), exits);
     }
-    let (fresh, count) = (cx.fresh(id), cx.children(id).len());
+    let fresh = cx.fresh(id);
+    let count = cx.children(id).len();
     let tried = cx.run_slot(id, Role::Tried { count });
     cx.open(id, []);
 

@@ -31,7 +31,8 @@ fn like_a_gate<'t>(cx: &mut Lowering<'t>, id: NodeId, goes_on: Verdict, exits: E
     let Some((&last, tests)) = cx.children(id).split_last() else {
         return;
     };
-    let (reason, verdict) = (add_reasons(cx, id, &[""]), goes_on.opposite());
+    let reason = add_reasons(cx, id, &[""]);
+    let verdict = goes_on.opposite();
     let abort = cx.code.label("abort");
     let test = |cx: &mut Lowering<'t>| {
         if_interrupting(cx, id, abort);
@@ -67,8 +68,10 @@ fn pass_over_if_spared(cx: &mut Lowering<'_>, id: NodeId, child: NodeId, next: L
 /// The child that wins is ticked before the one that loses is aborted. While that is pending, the
 /// reason says what the winner returned, and the time that the winner misses is owed to it.
 fn with_threads(cx: &mut Lowering<'_>, id: NodeId, goes_on: Verdict, exits: Exits) {
-    let (thread, threads) = (cx.node(id).thread, cx.node(id).threads.clone());
-    let (verdict, lag) = (goes_on.opposite(), declare_lag(cx, id));
+    let thread = cx.node(id).thread;
+    let threads = cx.node(id).threads.clone();
+    let verdict = goes_on.opposite();
+    let lag = declare_lag(cx, id);
     let plan = match verdict {
         Verdict::Success => "will succeed",
         Verdict::Failure => "will fail",
@@ -116,7 +119,8 @@ fn with_threads(cx: &mut Lowering<'_>, id: NodeId, goes_on: Verdict, exits: Exit
     set_reason(cx, thread, Reason::NONE);
     cx.code.place(abort);
     for &loser in &threads {
-        let (child, spared) = (cx.machine[loser].top, cx.code.label("spared"));
+        let child = cx.machine[loser].top;
+        let spared = cx.code.label("spared");
         let is_later = Value::from(Local::Decider).less_than(child.0);
         let can_lose = child != cx.only_child(id);
         let loses = Value::all([is_later, cx.node(child).is_running()]);

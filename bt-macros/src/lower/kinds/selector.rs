@@ -54,7 +54,8 @@ pub fn selector<'t>(cx: &mut Lowering<'t>, id: NodeId, exits: Exits) {
 }
 
 fn head<'t>(cx: &mut Lowering<'t>, id: NodeId, index: usize) -> Head<'t> {
-    let (tree, node) = (cx.tree, cx.children(id)[index]);
+    let tree = cx.tree;
+    let node = cx.children(id)[index];
     let is_passed = index + 1 < cx.children(id).len();
     let gates: Vec<_> = chain(tree, node).filter(|it| it.1.watch.lower).collect();
     let is_watched = is_passed && cx.node(id).can_run() && !gates.is_empty();
@@ -145,7 +146,8 @@ fn move_past<'t>(cx: &mut Lowering<'t>, head: &Head<'t>) {
 
 /// Looks for an earlier child to go back to. If there is one, aborts the running child and enters it.
 fn watch<'t>(cx: &mut Lowering<'t>, id: NodeId, heads: &[Head<'t>], exits: Exits) {
-    let (thread, first_reason) = (cx.node(id).thread, cx.node(id).reasons.start);
+    let thread = cx.node(id).thread;
+    let first_reason = cx.node(id).reasons.start;
     let [stays, abort, back] = ["stays", "abort", "back"].map(|name| cx.code.label(name));
     let carry_on = cx.code.cold_label("carry_on");
     let watched: Vec<_> = heads.iter().filter(|head| head.is_watched).collect();
@@ -221,13 +223,15 @@ fn if_it_opens<'t>(
         let is_first = Value::from(Local::Cause).equals(0);
         Op::If.of([is_first, gate.0.into(), Local::Cause.into()])
     };
-    let (mut open, mut cause) = (Value::from(true), Value::from(last.gate.0));
+    let mut open = Value::from(true);
+    let mut cause = Value::from(last.gate.0);
     if !outer.is_empty() {
         cx.code.set(Local::Cause, 0);
         cause = unless_earlier(last.gate);
     }
     for &(watcher, gate) in outer {
-        let (flag, is_open) = (watcher.was_open, is_open(cx, watcher.gate, gate));
+        let flag = watcher.was_open;
+        let is_open = is_open(cx, watcher.gate, gate);
         cx.code.set(Local::Open, Value::all([open, is_open]));
         open = Local::Open.into();
         let so_far = [

@@ -167,7 +167,8 @@ pub struct RootService {
 impl RootService {
     /// All of them, and the node below them.
     pub fn peel(cx: &mut Lowering<'_>) -> (Vec<Self>, NodeId) {
-        let (mut services, mut id) = (Vec::new(), NodeId::ROOT);
+        let mut services = Vec::new();
+        let mut id = NodeId::ROOT;
         while let Kind::Service(service) = &cx.tree[id].kind {
             let Job::Run(expr) = &service.job else {
                 break;

@@ -18,7 +18,8 @@ pub fn declare<'t>(cx: &mut Lowering<'t>, id: NodeId, subtree: &'t Subtree) {
         cx.run_slot(id, Role::Port);
     }
 
-    let (tree, header) = (cx.tree, &cx.tree.header);
+    let tree = cx.tree;
+    let header = &cx.tree.header;
     let (constant, message) = match subtree.io {
         Some(_) if tree.can_be_paused(id) => (
             "HAS_CANCEL",
@@ -155,10 +156,8 @@ fn ask<'t>(cx: &mut Lowering<'t>, id: NodeId, subtree: &'t Subtree, memory: [Val
 
 /// Passes a notice on to its tasks.
 pub fn tell<'t>(cx: &mut Lowering<'t>, id: NodeId, subtree: &'t Subtree, notice: Value) {
-    let (memory, tell) = (
-        slots(cx, id).map(Value::Borrow),
-        Value::runtime("TellStep", [notice]),
-    );
+    let memory = slots(cx, id).map(Value::Borrow);
+    let tell = Value::runtime("TellStep", [notice]);
     let status = step(cx, id, subtree, memory, tell);
     cx.code.run(status);
 }

@@ -46,7 +46,8 @@ fn restart<'t>(cx: &mut Lowering<'t>, id: NodeId, take: &'t Take, exits: Exits) 
     cx.machine[id].rule = Rule::Restarts;
     // The rule has a reason for failing too, which is never given.
     let reason = add_reasons(cx, id, &["", "will restart"]) + 1;
-    let (variable, enter) = (cx.node(id).slots[0], cx.code.label("enter"));
+    let variable = cx.node(id).slots[0];
+    let enter = cx.code.label("enter");
     let test = |cx: &mut Lowering<'t>| {
         let [stays, arrived, abort] = ["stays", "arrived", "abort"].map(|it| cx.code.label(it));
         if_interrupting(cx, id, abort);

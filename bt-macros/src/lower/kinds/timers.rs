@@ -43,7 +43,8 @@ fn wait_then<'t>(cx: &mut Lowering<'t>, id: NodeId, time: &'t Time, due: Label, 
 
 pub fn time_limit<'t>(cx: &mut Lowering<'t>, id: NodeId, time: &'t Time, exits: Exits) {
     cx.machine[id].rule = Rule::Interrupts;
-    let (fresh, timer) = (cx.fresh(id), start_timer(cx, id, time));
+    let fresh = cx.fresh(id);
+    let timer = start_timer(cx, id, time);
     cx.code.set(fresh, true);
     let reason = add_reasons(cx, id, &[""]);
     let [running, due, abort] = ["running", "due", "abort"].map(|name| cx.code.label(name));
