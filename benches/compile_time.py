@@ -17,7 +17,7 @@ from compile_cost import sizes
 from compile_cost.growth import Growth
 from compile_cost.package import REPOSITORY, Package
 
-SHAPES = ["nested", "parallel", "chain", "stack"]
+SHAPES = ["nested", "parallel", "chain", "linear", "stack"]
 
 
 def write(section: str, lines: list[str]) -> None:
@@ -35,6 +35,7 @@ def measure(package: Package, chosen: list[str], writes: bool) -> list[str]:
         "nested": growth.nested,
         "parallel": growth.parallel,
         "chain": growth.chain,
+        "linear": growth.linear,
         "stack": growth.stack,
     }
     failures: list[str] = []

@@ -8,6 +8,15 @@ from .package import PROFILES, Package
 NESTED_LEVELS, NESTED_MOST_RATIO = (2, 5), 4
 PARALLEL_TASKS, PARALLEL_MOST_RATIO = (15, 150), 12
 CHAIN_SUBTREES = 100
+# Each shape, what its size counts, and two sizes. Its time may grow this many times as fast as its size.
+LINEAR_SHAPES: list[tuple[Callable[[int], str], str, tuple[int, int]]] = [
+    (shapes.async_chain, "Async subtrees, one inside another", (5, 20)),
+    (shapes.awaits, "`Await`s in a `Sequence`", (100, 1000)),
+    (shapes.pauses, "Levels of `Parallel` and `Pause` above an `Await`", (8, 30)),
+    (shapes.subtrees_with_arguments, "Subtrees with three arguments", (100, 1000)),
+    (shapes.parameters, "Actions, with a parameter for every ten", (100, 1000)),
+]
+LINEAR_MOST_FACTOR = 2
 STACK_LEVELS, STACK_MOST_KIB = 4, 128
 # Each task may add some locals to the stack, but only this share of its own size.
 STACK_TASKS, STACK_MOST_SHARE = (8, 64), 0.25
@@ -29,6 +38,14 @@ class Growth:
     def chain(self) -> Iterator[str]:
         debug, release = (self._seconds([shapes.chain(CHAIN_SUBTREES)], profile)[0] for profile in PROFILES)
         yield f"A chain of {CHAIN_SUBTREES} subtrees adds {debug:.2f} s in debug and {release:.2f} s in release."
+
+    def linear(self) -> Iterator[str]:
+        yield "| Shape | Sizes | `cargo check`, s | Ratio |\n|---|--:|--:|--:|"
+        self.package.cargo("check", "--package=bt-core")
+        for shape, title, (few, many) in LINEAR_SHAPES:
+            small, large = self._added_seconds([shape(few), shape(many)], "check")
+            yield f"| {title} | {few}; {many:,} | {small:.2f}; {large:.2f} | {large / small:.1f} |"
+            self._limit(f"{title}, {many} over {few}", large / small, LINEAR_MOST_FACTOR * many / few)
 
     def stack(self) -> Iterator[str]:
         size = f"{shapes.TASK_KIB} KiB"
@@ -60,9 +77,13 @@ class Growth:
         build = ["build", *PROFILES[profile]]
         # The dependencies, which are not part of any figure.
         self.package.cargo(*build, "--package=bt-core")
-        empty, *times = self.package.rebuild_in_turn([shapes.PRELUDE, *libraries], *build)
+        seconds = self._added_seconds(libraries, *build)
         for library in reversed(libraries):
             stack.verify(self.package.program(library, shapes.MAIN, profile))
+        return seconds
+
+    def _added_seconds(self, libraries: list[str], *command: str) -> list[float]:
+        empty, *times = self.package.rebuild_in_turn([shapes.PRELUDE, *libraries], *command)
         # Noise must not make a divisor of zero or less.
         return [max(seconds - empty, 0.01) for seconds in times]
 

@@ -100,3 +100,74 @@ def chain(subtrees: int) -> str:
 
 def large_tasks(tasks: int) -> str:
     return library(composite("Sequence", (task(number, TASK_KIB) for number in range(tasks))))
+
+
+ASYNC_PRELUDE = """
+pub struct Io(pub u32);
+
+impl Io {
+    pub async fn work(&mut self, amount: u32) { self.0 += amount; }
+}
+
+pub struct Instant;
+
+impl bt_core::Clock for Instant {
+    fn now(&mut self) -> Duration { Duration::ZERO }
+    async fn sleep_until(&mut self, _: Duration) {}
+}
+
+pub fn poll(ai: &mut Ai, npc: &mut Npc, io: &mut Io) -> bool {
+    let run = std::pin::pin!(ai.run(npc, io, Instant, Duration::ZERO));
+    run.poll(&mut std::task::Context::from_waker(std::task::Waker::noop())).is_ready()
+}
+"""
+
+
+def async_library(*roots: str) -> str:
+    """As `library`, with a function that calls `run`."""
+    names = [*(f"Level{level}" for level in range(len(roots) - 1)), "Ai"]
+    declare = "behavior_tree! {{ pub async struct {}(npc: &mut Npc, io: &mut Io) {{ {} }} }}".format
+    return "\n".join([RECURSION_LIMIT, PRELUDE, ASYNC_PRELUDE, *map(declare, names, roots)])
+
+
+def await_(number: int) -> str:
+    return f"Await(io.work({number}))"
+
+
+def async_chain(subtrees: int) -> str:
+    links = (f"Sequence {{ {await_(below)}, Subtree(Level{below}, io = io) }}" for below in range(subtrees))
+    return async_library(await_(0), *links)
+
+
+def awaits(count: int) -> str:
+    return async_library(composite("Sequence", map(await_, range(count))))
+
+
+def pauses(levels: int) -> str:
+    root = await_(0)
+    for level in range(levels):
+        root = f"Parallel {{ Wait({level + 1}ms), Pause(npc.work == {level}) {{ {root} }} }}"
+    return async_library(root)
+
+
+def subtrees_with_arguments(count: int) -> str:
+    uses = (f"Subtree(Errand {{ pace: npc.pace, work: {number}, brakes: npc.brakes }})" for number in range(count))
+    return f"""{PRELUDE}
+behavior_tree! {{
+    pub struct Errand(npc: &mut Npc) {{
+        param pace: u32;
+        param work: u32;
+        param brakes: u32;
+        Action(npc.work > *pace + *work + *brakes)
+    }}
+
+    pub struct Ai(npc: &mut Npc) {{ {composite("Sequence", uses)} }}
+}}"""
+
+
+def parameters(actions: int) -> str:
+    """One parameter for every ten actions, each of which names one."""
+    count = actions // 10
+    declared = "".join(f"param amount_{number}: u32;" for number in range(count))
+    root = composite("Sequence", (f"Action(npc.work += *amount_{number % count})" for number in range(actions)))
+    return f"{PRELUDE}\nbehavior_tree! {{ pub struct Ai(npc: &mut Npc) {{ {declared} {root} }} }}"

@@ -13,10 +13,10 @@ from pathlib import Path
 # The most that each job's tree may take at opt-level "s".
 LIMITS: dict[str, dict[str, float]] = {
     "pump": {"flash": 724, "ram": 28, "stack": 12, "mean": 41.5, "worst": 96},
-    "greenhouse": {"flash": 3400, "ram": 68, "stack": 140, "mean": 120, "worst": 360},
+    "greenhouse": {"flash": 2810, "ram": 68, "stack": 140, "mean": 117, "worst": 360},
     "sensor": {"flash": 1860, "ram": 28, "wake_ups": 173, "total": 180_000},
     "trace": {"flash": 5060, "ram": 112, "stack": 368, "mean": 1410, "worst": 8520, "bytes": 11.7},
-    "node": {"flash": 5440, "ram": 328, "polls": 51},
+    "node": {"flash": 5300, "ram": 328, "polls": 51},
 }
 # The controller of each job that they apply to.
 LIMITED = {"pump": "tree", "greenhouse": "tree", "sensor": "sleeping", "trace": "wired", "node": "tree"}
@@ -176,15 +176,29 @@ def report(results: dict[str, Results], jobs: list[str]) -> str:
     return "\n\n".join([tool_versions(), *(job_table(job, results[job]) for job in jobs)])
 
 
+def headline(results: dict[str, Results]) -> str:
+    """Each job's tree, with its hand-written form in brackets."""
+    columns = ["flash", "ram", "mean"]
+    lines = [table(["Firmware"], columns, [])]
+    for job in ("pump", "greenhouse"):
+        tree, hand = (results[job][SMALL][name] for name in ("tree", "machine"))
+        lines.append(f"| {job.capitalize()} | {' | '.join(f'{tree[it]} ({hand[it]})' for it in columns)} |")
+    return "\n".join(lines)
+
+
+def replace(page: Path, begin: str, end: str, figures: str) -> None:
+    before, _, rest = page.read_text(encoding="utf-8").partition(begin)
+    _, found, after = rest.partition(end)
+    if not found:
+        sys.exit(f"{page} has no {begin} section")
+    page.write_text(f"{before}{begin}\n{figures}\n{end}{after}", encoding="utf-8")
+
+
 def update_manual(results: dict[str, Results]) -> None:
     for name, (begin, end, jobs) in PAGES.items():
-        page = WORKSPACE.parent / "docs" / name
-        before, _, rest = page.read_text(encoding="utf-8").partition(begin)
-        _, found, after = rest.partition(end)
-        if not found:
-            sys.exit(f"{page} has no {begin} section")
-        figures = f"{report(results, jobs)}\n\n{limits_section(jobs)}"
-        page.write_text(f"{before}{begin}\n{figures}\n{end}{after}", encoding="utf-8")
+        replace(WORKSPACE.parent / "docs" / name, begin, end, f"{report(results, jobs)}\n\n{limits_section(jobs)}")
+    readme = WORKSPACE.parent / "README.md"
+    replace(readme, "<!-- begin firmware -->", "<!-- end firmware -->", f"\n{headline(results)}\n")
 
 
 def main() -> None:

@@ -23,7 +23,7 @@ impl Case {
     pub fn warm_up(self) -> u32 {
         match self.workload {
             "priority" => 100,
-            "timed" | "subtree" => 500,
+            "timed" | "waiting" | "subtree" => 500,
             _ => 10,
         }
     }

@@ -8,13 +8,14 @@ use crate::probe::{Build, Probe};
 use crate::table::Table;
 
 /// Each case, and its baseline.
-const PAIRS: [(Case, Case); 10] = [
+const PAIRS: [(Case, Case); 11] = [
     against_hand("priority"),
     against_hand("deep"),
     against_hand("deep-4"),
     against_hand("deep-60"),
     against_hand("wide"),
     against_hand("timed"),
+    against_hand("waiting"),
     (case("timed", "tenfold"), case("timed", "tree")),
     (case("timed", "tenfold-timers"), case("timed", "tree")),
     (case("subtree", "same-crate"), case("subtree", "in-place")),

@@ -13,9 +13,10 @@ use crate::page::Section;
 use crate::probe::{Build, Probe, output_of};
 use crate::speedup::Speedups;
 use crate::table::{Table, figure, whole};
+use crate::village::Village;
 
 const AGENTS: u32 = 10_000;
-const WORKLOADS: [&str; 4] = ["priority", "deep", "wide", "timed"];
+const WORKLOADS: [&str; 5] = ["priority", "deep", "wide", "timed", "waiting"];
 
 pub struct Report {
     pub page: Vec<Section>,
@@ -34,6 +35,7 @@ pub fn measure() -> Result<Report> {
     let (mut release, mut debug) = (Bench::new(&release, &census), Bench::new(&debug, &census));
 
     let section = |name, text| Section { name, text };
+    let headline = section("headline", release.headline(&speedups, &village)?);
     let page = vec![
         section("results", release.results()?),
         section("speedup", speedups.table()),
@@ -41,7 +43,7 @@ pub fn measure() -> Result<Report> {
         section("subtree", release.forms("subtree", &SUBTREES)?),
         section("size", release.forms("timed", &SIZES)?),
         section("agents", release.agents()?),
-        village,
+        village.section,
         section("debug", debug.side_by_side()?),
         section("machine", machine()?),
     ];
@@ -49,7 +51,7 @@ pub fn measure() -> Result<Report> {
     let chart = crate::chart::draw(&times.collect::<Result<Vec<_>>>()?);
     Ok(Report {
         page,
-        headline: section("headline", release.headline(&speedups)?),
+        headline,
         chart,
     })
 }
@@ -58,6 +60,7 @@ fn main_cases() -> impl Iterator<Item = Case> {
     WORKLOADS.into_iter().flat_map(|workload| {
         let implementations = match workload {
             "timed" => vec!["tree", "hand", "hand-compact", "boxed"],
+            "waiting" => vec!["tree", "hand", "boxed"],
             _ => [["tree", "hand", "boxed"].as_slice(), &PEERS].concat(),
         };
         implementations
@@ -171,18 +174,26 @@ impl<'a> Bench<'a> {
         Ok(table.to_string())
     }
 
-    fn headline(&mut self, speedups: &Speedups) -> Result<String> {
-        let numbers = ["Instructions per tick", "Hand-written", "Tree size, bytes"];
+    fn headline(&mut self, speedups: &Speedups, village: &Village) -> Result<String> {
+        let numbers = ["Instructions per tick", "Hand-written", "Ratio"];
         let mut table = Table::new(&["Workload"], &numbers);
-        for workload in WORKLOADS {
-            let tree = case(workload, "tree");
-            table.row([
-                format!("`{workload}`"),
-                self.count_cell(tree)?,
-                self.count_cell(case(workload, "hand"))?,
-                whole(self.census.of(tree)?.size),
-            ]);
+        let mut row = |title: String, tree: f64, hand: f64| {
+            let ratio = format!("{:.2}", tree / hand);
+            table.row([title, figure(tree), figure(hand), ratio]);
+        };
+        let trees = WORKLOADS.map(|workload| (format!("`{workload}`"), case(workload, "tree")));
+        let larger = (SIZES[1..].iter())
+            .map(|&(form, title)| (format!("`timed`, {title}"), case("timed", form)));
+        for (title, tree) in trees.into_iter().chain(larger) {
+            let hand = self.counter.per_tick(case(tree.workload, "hand"))?;
+            row(title, self.counter.per_tick(tree)?, hand);
         }
+        row("A village".to_owned(), village.polled, village.hand);
+        row(
+            "The same, with sleeping trees".to_owned(),
+            village.sleeping,
+            village.hand,
+        );
         Ok(format!("{table}\n{}", speedups.sentence()))
     }
 

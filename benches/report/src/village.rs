@@ -19,8 +19,16 @@ const IMPLEMENTATIONS: [(&str, &str); 3] = [
     ("polled", "bt-core, on every frame"),
 ];
 
+/// The instructions for each villager and frame.
+pub struct Village {
+    pub hand: f64,
+    pub sleeping: f64,
+    pub polled: f64,
+    pub section: Section,
+}
+
 /// Fails if the limit is exceeded, or the checksums differ.
-pub fn measure(probe: &Probe) -> Result<Section> {
+pub fn measure(probe: &Probe) -> Result<Village> {
     let runs = std::thread::scope(|scope| {
         let threads = IMPLEMENTATIONS.map(|(name, _)| scope.spawn(|| count(probe, name)));
         threads.map(|thread| thread.join().expect("it does not panic"))
@@ -44,14 +52,19 @@ pub fn measure(probe: &Probe) -> Result<Section> {
         0.0 < ratio && ratio <= LIMIT,
         "sleeping takes {ratio:.3} of the instructions:\n{table}"
     );
-    Ok(Section {
-        name: "village",
-        text: table.to_string(),
+    Ok(Village {
+        hand: *hand,
+        sleeping: runs[1].0,
+        polled: runs[2].0,
+        section: Section {
+            name: "village",
+            text: table.to_string(),
+        },
     })
 }
 
 pub fn check() -> Result<()> {
-    print!("{}", measure(&Probe::build(Build::Release)?)?.text);
+    print!("{}", measure(&Probe::build(Build::Release)?)?.section.text);
     Ok(())
 }
 

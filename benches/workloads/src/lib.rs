@@ -5,6 +5,7 @@ pub mod deep;
 pub mod priority;
 pub mod subtree;
 pub mod timed;
+pub mod waiting;
 pub mod wide;
 
 use world::Case;
@@ -15,6 +16,7 @@ pub fn cases() -> Vec<Case> {
         deep::cases(),
         wide::cases(),
         timed::cases(),
+        waiting::cases(),
         subtree::cases(),
     ];
     workloads.into_iter().flatten().collect()

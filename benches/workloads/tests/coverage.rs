@@ -7,6 +7,7 @@ use bt_core::prelude::*;
 use workloads::priority::Priority;
 use workloads::subtree::InPlace;
 use workloads::timed::Timed;
+use workloads::waiting::Waiting;
 use workloads::wide::Wide;
 use world::{Agent, Brain};
 
@@ -35,5 +36,6 @@ fn every_node_runs() {
     assert_enters_all!(Priority, 15);
     assert_enters_all!(Wide, 33);
     assert_enters_all!(Timed, 43);
+    assert_enters_all!(Waiting, 13);
     assert_enters_all!(InPlace, 16);
 }
