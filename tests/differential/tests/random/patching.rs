@@ -13,13 +13,15 @@ use serde_json::{Value as Json, json};
 use crate::harness::{Subject, check_all};
 use crate::trees::EDITED;
 
-/// A node with kept memory that is in no `Scope`.
+/// A node with kept memory that is in no `Scope` of its own tree.
 struct Keeper {
     number: usize,
     /// Several, for a cooldown with a tag.
     names: Vec<String>,
     /// The greatest number that its fact can have.
     most: u64,
+    /// Its tree is used below a `Scope`. It carries nothing, but that tree does have its name.
+    is_scoped: bool,
 }
 
 /// `number` is that of `root`, which is the root of a tree or a subtree.
@@ -28,12 +30,16 @@ fn keepers(root: &Node, mut number: usize, path: &str, found: &mut Vec<Keeper>) 
     for node in root.walk_own() {
         let label = node.has_label().then(|| format!("{path}n{}", node.id));
         match &node.kind {
-            _ if number < scoped_until => {}
-            Kind::Scope => scoped_until = number + node.walk().len(),
             Kind::Subtree { .. } => {
                 let path = label.map_or(path.to_owned(), |label| label + "/");
+                let first = found.len();
                 keepers(&node.children[0], number + 1, &path, found);
+                for keeper in &mut found[first..] {
+                    keeper.is_scoped |= number < scoped_until;
+                }
             }
+            _ if number < scoped_until => {}
+            Kind::Scope => scoped_until = number + node.walk().len(),
             kind if kind.can_be_carried() => {
                 let mut index = found.len();
                 let mut names = Vec::new();
@@ -46,6 +52,7 @@ fn keepers(root: &Node, mut number: usize, path: &str, found: &mut Vec<Keeper>) 
                         number,
                         names,
                         most: 0,
+                        is_scoped: false,
                     });
                 }
                 found[index].names.extend(label);
@@ -113,6 +120,10 @@ fn clamped((name, number): (String, u64), most: u64) -> Option<(String, u64)> {
     }
 }
 
+fn named<'a>(keepers: &'a [Keeper], name: &'a String) -> impl Iterator<Item = &'a Keeper> {
+    keepers.iter().filter(|it| it.names.contains(name))
+}
+
 /// Gives how many nodes were given something.
 fn check_carried(
     old: &dyn Patched,
@@ -126,12 +137,8 @@ fn check_carried(
         return Err("it restarts if and only if a plain load fails".into());
     }
     let (had, has, mut given) = (kept(old), kept(new), 0);
-    let named = |keepers: &[Keeper], name: &String| -> Vec<usize> {
-        let keepers = keepers.iter().filter(|it| it.names.contains(name));
-        keepers.map(|it| it.number).collect()
-    };
-    for keeper in after {
-        let is_shared = |name| named(before, name).len() > 1 || named(after, name).len() > 1;
+    for keeper in after.iter().filter(|it| !it.is_scoped) {
+        let is_shared = |name| named(before, name).count() > 1 || named(after, name).count() > 1;
         if keeper.names.iter().any(is_shared) {
             continue;
         }
@@ -139,6 +146,8 @@ fn check_carried(
             .names
             .iter()
             .flat_map(|it| named(before, it))
+            .filter(|it| !it.is_scoped)
+            .map(|it| it.number)
             .collect();
         if fits && sources.iter().any(|number| *number != keeper.number) {
             return Err(format!("a plain load moved the state of {:?}", keeper.names).into());
