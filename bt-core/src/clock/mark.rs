@@ -25,6 +25,7 @@ impl Mark {
     /// A constant would be written with `memset`, which firmware would have to link.
     #[inline(always)]
     #[allow(clippy::inline_always, reason = "see above")]
+    #[must_use]
     pub const fn none() -> Self {
         Self {
             count: u64::MAX,

@@ -55,10 +55,7 @@ pub fn items(program: &Program<'_>) -> TokenStream {
         .filter_map(|id| expression::results(program, ExpressionId(id)));
     let start = kept::start_function(program);
     let draw = draw_function(program);
-    let assertions = machine
-        .assertions
-        .iter()
-        .filter(|_| !blame::asserts_in_tick(program));
+    let assertions = (machine.assertions.iter()).filter(|_| !blame::asserts_in_tick(program));
     let assertions = assertions.map(|assertion| blame::assertion(program, assertion));
     let stored = blame::stored_aliases(program);
     let bindings = blame::uses_of_bindings(program);

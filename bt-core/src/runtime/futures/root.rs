@@ -59,7 +59,8 @@ impl<T: Root + Branch<C>, C: ?Sized> Shared<'_, '_, T, C> {
     pub(super) fn idle_for(&mut self) -> (u64, bool) {
         let (run, kept) = self.tree.memory_mut();
         let mut exchange = Exchange::sparing(NO_TICKET);
-        let probe = &mut Awaiting(&mut NoProbe, &mut exchange, drop);
+        let unheard = &mut NoProbe;
+        let probe = &mut Awaiting(unheard, &mut exchange, drop);
         let mut sleep = Sleep::UNLIMITED;
         let (params, ctx) = (&mut self.params, &mut *self.ctx);
         T::idle_branch(run, kept, params, ctx, Elapsed::NONE, probe, &mut sleep);
@@ -71,7 +72,8 @@ impl<T: Root + Branch<C>, C: ?Sized> Shared<'_, '_, T, C> {
     pub(super) fn threat_to(&mut self, ticket: Ticket) -> Threat {
         let (run, kept) = self.tree.memory_mut();
         let mut exchange = Exchange::sparing(ticket);
-        let probe = &mut Awaiting(&mut NoProbe, &mut exchange, drop);
+        let unheard = &mut NoProbe;
+        let probe = &mut Awaiting(unheard, &mut exchange, drop);
         let dt = to_duration(self.dt);
         Threat::of(T::foresee_branch(
             run,

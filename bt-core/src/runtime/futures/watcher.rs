@@ -63,7 +63,8 @@ impl<T: Root + Branch<C>, C: ?Sized, const ABORTS: bool> Calls<T, C> for Unwatch
         exchange: &mut Exchange,
         release: impl FnMut(Ticket),
     ) -> Status {
-        let probe = &mut Awaiting(&mut NoProbe, exchange, release);
+        let unheard = &mut NoProbe;
+        let probe = &mut Awaiting(unheard, exchange, release);
         call::<T, C, ABORTS>(tree, ctx, nanos, probe)
     }
 
