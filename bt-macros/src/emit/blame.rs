@@ -25,6 +25,11 @@ pub fn at_start(expr: &Expr) -> Span {
     Span::call_site().located_at(expr.ends().0)
 }
 
+/// The same for where it starts and where it ends.
+pub fn at_ends(expr: &Expr) -> [Span; 2] {
+    <[Span; 2]>::from(expr.ends()).map(|it| Span::call_site().located_at(it))
+}
+
 /// The same for a node's kind.
 pub fn at_kind(program: &Program<'_>, id: NodeId) -> Span {
     Span::call_site().located_at(program.tree[id].source.span)
@@ -91,6 +96,10 @@ pub fn stored_aliases(program: &Program<'_>) -> TokenStream {
         }
     });
     aliases.collect()
+}
+
+pub fn has_subtrees(program: &Program<'_>) -> bool {
+    subtrees(program).next().is_some()
 }
 
 /// Each `Subtree` node, with its type as the user wrote it.

@@ -7,7 +7,9 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
 use super::access::Access;
-use super::blame::{at_kind, at_start, ends, has_right_mode, runtime_at, stored, subtree_type};
+use super::blame::{
+    at_ends, at_kind, at_start, ends, has_right_mode, runtime_at, stored, subtree_type,
+};
 use super::context::Context;
 use super::operand::{arm_guard, contained, operand};
 use super::{Program, number, types};
@@ -281,8 +283,7 @@ fn poll(program: &Program<'_>, leaf: &Poll) -> TokenStream {
 
 /// The status for the future's output, which is in the hidden variable `output`.
 pub fn status_of_output(future: &Expr, then: Option<&Expr>) -> TokenStream {
-    let (first, last) = then.unwrap_or(future).ends();
-    let [first, last] = [first, last].map(|it| Span::call_site().located_at(it));
+    let [first, last] = at_ends(then.unwrap_or(future));
     let [output, status, ending] = ["output", "status", "ending"].map(hidden);
     let value = then.map_or(quote!(#output), |then| {
         let check = check_sort(then, &quote!(#ending), "futures::HeedsErrors");
@@ -299,8 +300,7 @@ pub fn status_of_output(future: &Expr, then: Option<&Expr>) -> TokenStream {
 fn effect(expr: &Expr, wanted: &str) -> TokenStream {
     let value = hidden("value");
     let check = check_sort(expr, &quote!(__bt::effect(&#value)), wanted);
-    let (first, last) = expr.ends();
-    let [first, last] = [first, last].map(|it| Span::call_site().located_at(it));
+    let [first, last] = at_ends(expr);
     let value_at = format_ident!("{value}", span = value.span().located_at(first));
     let arms = quote_spanned!(last=> { #value => { #check #value_at } });
     let expr = contained(expr);
@@ -310,8 +310,7 @@ fn effect(expr: &Expr, wanted: &str) -> TokenStream {
 /// A statement that does nothing, and is an error on the expression unless the run time's `__sort` for
 /// these `types` has the `wanted` trait.
 fn check_sort(expr: &Expr, types: &TokenStream, wanted: &str) -> TokenStream {
-    let (first, last) = expr.ends();
-    let [first, last] = [first, last].map(|it| Span::call_site().located_at(it));
+    let [first, last] = at_ends(expr);
     let wanted = wanted.split("::").map(|it| Ident::new(it, first));
     let start = quote_spanned!(first=> (#types));
     let end = quote_spanned!(last=> .__sort());

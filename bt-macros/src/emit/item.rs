@@ -195,7 +195,7 @@ fn memory_impl(program: &Program<'_>) -> TokenStream {
     });
     let mode = lane_memory::constants(program);
     let inherited = program.machine.inherited.iter();
-    let inherited = inherited.filter(|(_, own)| *own || blame::subtrees(program).next().is_some());
+    let inherited = inherited.filter(|(_, own)| *own || blame::has_subtrees(program));
     let inherited = inherited.map(|(name, own)| {
         let name = format_ident!("{name}");
         let in_subtree = types::of_any_subtree(program, &quote!(#name));

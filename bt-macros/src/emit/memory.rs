@@ -201,7 +201,7 @@ fn enum_item(program: &Program<'_>, id: EnumId) -> TokenStream {
     // Firmware makes a small tree with a few instructions, unless that is all zeros: then it links `memset`.
     // For a larger one it links that or `memcpy`, which is four times the size.
     let idle = quote!(Idle #marker,);
-    let (first, last) = if id.0 == 0 && blame::subtrees(program).next().is_some() {
+    let (first, last) = if id.0 == 0 && blame::has_subtrees(program) {
         let on_bare_metal = quote!(target_os = "none");
         (
             quote!(#[cfg(#on_bare_metal)] #idle),

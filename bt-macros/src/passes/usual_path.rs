@@ -5,8 +5,8 @@
 //! assumptions, and copies the tests that remain, as a hand-written `match` has them in its arms. A test
 //! that gives its unusual answer jumps back into the original code, at the point where that would be.
 
+use std::mem;
 use std::ops::Range;
-use std::{iter, mem};
 
 use super::known::Known;
 use crate::machine::{
@@ -341,20 +341,19 @@ impl Writer<'_> {
             }
         }
         let mut arms: Vec<(Range<usize>, Label)> = Vec::new();
-        let alike = paths.chunk_by(Path::is_like);
-        let labels =
-            alike.flat_map(|paths| iter::repeat_n(self.copy(paths[0].clone()), paths.len()));
-        for (Path { state, .. }, label) in paths.iter().zip(labels.collect::<Vec<_>>()) {
-            let state = *state;
-            match arms.last_mut() {
-                Some((states, last))
-                    if *last == label
-                        && states.end == state
-                        && self.always_occur(states.start..state + 1) =>
-                {
-                    states.end += 1;
+        for alike in paths.chunk_by(Path::is_like) {
+            let label = self.copy(alike[0].clone());
+            for &Path { state, .. } in alike {
+                match arms.last_mut() {
+                    Some((states, last))
+                        if *last == label
+                            && states.end == state
+                            && self.always_occur(states.start..state + 1) =>
+                    {
+                        states.end += 1;
+                    }
+                    _ => arms.push((state..state + 1, label)),
                 }
-                _ => arms.push((state..state + 1, label)),
             }
         }
         if self.takes_idle {

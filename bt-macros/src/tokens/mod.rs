@@ -110,14 +110,11 @@ pub fn collect_words(tokens: TokenStream, words: &mut HashSet<String>) {
     }
 }
 
-/// Whether a word is followed by `!` and a group, however deep.
+/// Whether it calls a macro, however deep.
 pub fn has_macro(tokens: TokenStream) -> bool {
     let tokens = list(tokens);
     tokens.iter().enumerate().any(|(at, token)| match token {
-        TokenTree::Group(group) => {
-            let is_call = at > 1 && tokens.is(at - 1, "!") && tokens.ident(at - 2).is_some();
-            is_call || has_macro(group.stream())
-        }
+        TokenTree::Group(group) => is_macro_input(&tokens, at) || has_macro(group.stream()),
         _ => false,
     })
 }
