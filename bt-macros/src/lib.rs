@@ -7,6 +7,7 @@ mod branch;
 mod check;
 mod editor;
 mod emit;
+mod kinds;
 mod lower;
 mod machine;
 mod passes;

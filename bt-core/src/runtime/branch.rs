@@ -35,7 +35,7 @@ pub trait Subtree {
 
     /// Whether it has a task, in a subtree or of its own.
     #[doc(hidden)]
-    const CAN_PEND: bool;
+    const CAN_PEND: bool = false;
     /// Whether it or a subtree has anything on a clock.
     #[doc(hidden)]
     const HAS_TIMERS: bool = false;
@@ -115,49 +115,49 @@ pub type Params<T> = <T as Memory>::Params;
     message = "`{Self}` is not a behavior tree for the context `{C}`",
     label = "give the subtree its context with `on = ...`"
 )]
+// Each method begins with the same parameters, used or not, as all generated functions do.
+#[allow(
+    clippy::too_many_arguments,
+    reason = "as one struct they would be kept in memory"
+)]
 pub trait Branch<C: ?Sized>: Memory {
     /// Sets `waits` if the tree may well be able to rest now, and `work` if it does [any](super::Link). With
     /// `notes`, it comes back to the target that those have, and leaves its own there if it fails.
-    #[allow(
-        clippy::too_many_arguments,
-        reason = "as one struct they would be kept in memory"
-    )]
-    fn tick_branch(
+    fn tick_branch<P: Probe>(
         run: &mut Self::Run,
         kept: &mut Self::Kept,
         params: &mut Self::Params,
         ctx: &mut C,
         dt: Duration,
+        probe: &mut P,
         now: Now,
-        probe: &mut impl Probe,
         waits: &mut bool,
         notes: Option<&mut Self::Notes>,
         work: Option<&mut bool>,
     ) -> Status;
 
     /// Gives `Running` while the abort is pending, and then `Failure`.
-    #[allow(clippy::too_many_arguments, reason = "as for `tick_branch`")]
-    fn abort_branch(
+    fn abort_branch<P: Probe>(
         run: &mut Self::Run,
         kept: &mut Self::Kept,
         params: &mut Self::Params,
         ctx: &mut C,
         dt: Duration,
+        probe: &mut P,
         now: Now,
-        probe: &mut impl Probe,
         again: bool,
     ) -> Status;
 
     /// Limits `sleep` to when a tick would do more than make tests, and gives the status of one that
     /// does not.
-    #[allow(clippy::too_many_arguments, reason = "as for `tick_branch`")]
-    fn idle_branch(
+    fn idle_branch<P: Probe>(
         run: &mut Self::Run,
         kept: &mut Self::Kept,
         params: &mut Self::Params,
         ctx: &mut C,
+        dt: Duration,
+        probe: &mut P,
         now: Now,
-        probe: &mut impl Probe,
         sleep: &mut Sleep,
         notes: Option<&mut Self::Notes>,
         work: Option<&mut bool>,
@@ -169,13 +169,12 @@ pub trait Branch<C: ?Sized>: Memory {
         _kept: &mut Self::Kept,
         _ctx: &mut C,
         _dt: Duration,
-        _now: Now,
         _probe: &mut impl Probe,
+        _now: Now,
     ) {
     }
 
     /// Goes over the head at its root while it is not running, and says whether that has found something.
-    #[allow(clippy::too_many_arguments, reason = "as for `tick_branch`")]
     #[inline]
     fn look_branch(
         _notes: &mut Self::Notes,
@@ -183,8 +182,8 @@ pub trait Branch<C: ?Sized>: Memory {
         _arguments: &mut Self::Arguments,
         _ctx: &mut C,
         _dt: Duration,
-        _now: Now,
         _probe: &mut impl Probe,
+        _now: Now,
         _look: &mut Look,
         _sleep: &mut Sleep,
     ) -> bool {
@@ -194,29 +193,29 @@ pub trait Branch<C: ?Sized>: Memory {
     /// Makes the tests of the watchers above the leaf that the probe [spares](Probe::spares). Gives
     /// `Failure` if they would abort or pause it, `Running` if they might, and otherwise `Success`.
     #[inline]
-    fn foresee_branch(
+    fn foresee_branch<P: Probe>(
         _run: &mut Self::Run,
         _kept: &mut Self::Kept,
         _params: &mut Self::Params,
         _ctx: &mut C,
         _dt: Duration,
+        _probe: &mut P,
         _now: Now,
-        _probe: &mut impl Probe,
+        _sleep: &mut Sleep,
     ) -> Status {
         Status::Success
     }
 
     /// Gives the running tasks a notice from a `Pause` above.
-    #[allow(clippy::too_many_arguments, reason = "as for `tick_branch`")]
     #[inline]
-    fn notify_branch(
+    fn notify_branch<P: Probe>(
         _run: &mut Self::Run,
         _kept: &mut Self::Kept,
         _params: &mut Self::Params,
         _ctx: &mut C,
         _dt: Duration,
+        _probe: &mut P,
         _now: Now,
-        _probe: &mut impl Probe,
         _notice: Notice,
     ) -> Status {
         Status::Running
@@ -225,11 +224,13 @@ pub trait Branch<C: ?Sized>: Memory {
     /// Says whether a tick would only make tests, for as long as they keep their usual answers and
     /// no timer is due. It then limits `alarm` to those timers.
     #[inline]
-    fn alarm_branch(
+    fn alarm_branch<P: Probe>(
         _run: &mut Self::Run,
         _kept: &mut Self::Kept,
         _params: &mut Self::Params,
         _ctx: &mut C,
+        _dt: Duration,
+        _probe: &mut P,
         _now: Now,
         _alarm: &mut Alarm,
     ) -> bool {
@@ -239,12 +240,13 @@ pub trait Branch<C: ?Sized>: Memory {
     /// Makes those tests, and says whether all have their usual answers. The tree must be as it was
     /// when [`alarm_branch`](Self::alarm_branch) said so.
     #[inline]
-    fn rest_branch(
+    fn rest_branch<P: Probe>(
         _run: &mut Self::Run,
         _kept: &mut Self::Kept,
         _params: &mut Self::Params,
         _ctx: &mut C,
         _dt: Duration,
+        _probe: &mut P,
         _now: Now,
     ) -> bool {
         false

@@ -40,7 +40,9 @@ pub fn rests<C: ?Sized, T: Root + Branch<C>>(
     if T::Clock::HAS_ALARM {
         read_again();
         let now = Now::at(clock.now());
-        if is_resting && T::rest_branch(run, kept, &mut { T::NO_PARAMS }, ctx, dt, now) {
+        if is_resting
+            && T::rest_branch(run, kept, &mut { T::NO_PARAMS }, ctx, dt, &mut NoProbe, now)
+        {
             return true;
         }
         read_again();
@@ -67,12 +69,15 @@ fn try_to_rest<C: ?Sized, T: Root + Branch<C>>(contents: &mut Contents<T>, ctx: 
         run, kept, clock, ..
     } = contents;
     let mut alarm = Alarm::LATEST;
+    let (params, now) = (&mut { T::NO_PARAMS }, Now::at(clock.now()));
     if T::alarm_branch(
         run,
         kept,
-        &mut { T::NO_PARAMS },
+        params,
         ctx,
-        Now::at(clock.now()),
+        Duration::ZERO,
+        &mut NoProbe,
+        now,
         &mut alarm,
     ) {
         clock.set_alarm(alarm);
@@ -121,7 +126,7 @@ pub fn abort_root<C: ?Sized, T: Root + Branch<C>>(
     let Contents { run, kept, .. } = tree.contents_mut();
     let params = &mut { T::NO_PARAMS };
     abort_of(T::abort_branch(
-        run, kept, params, ctx, dt, now, probe, false,
+        run, kept, params, ctx, dt, probe, now, false,
     ))
 }
 
@@ -169,8 +174,9 @@ impl<T: Root> Contents<T> {
             kept,
             params,
             ctx,
-            Now::at(clock.now()),
+            Duration::ZERO,
             probe,
+            Now::at(clock.now()),
             &mut sleep,
             None,
             None,

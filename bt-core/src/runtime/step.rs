@@ -48,7 +48,7 @@ pub(crate) fn tick_apart<T: Branch<C>, C: ?Sized>(
     notes: Option<&mut T::Notes>,
     work: Option<&mut bool>,
 ) -> Status {
-    T::tick_branch(run, kept, params, ctx, dt, now, probe, waits, notes, work)
+    T::tick_branch(run, kept, params, ctx, dt, probe, now, waits, notes, work)
 }
 
 /// An answer that is yes or no.
@@ -105,25 +105,25 @@ steps! {
             if cfg!(target_os = "none") {
                 tick_apart::<T, C>(run, kept, params, ctx, dt, now, probe, waits, notes, work)
             } else {
-                T::tick_branch(run, kept, params, ctx, dt, now, probe, waits, notes, work)
+                T::tick_branch(run, kept, params, ctx, dt, probe, now, waits, notes, work)
             }
         });
     /// Begins an abort or carries it on. The last field is true if the subtree was already stepped in this
     /// tick, so that its pending tasks have had their call.
     AbortStep<'a, Run, Params>(run: &'a mut Run, params: &'a mut Params, again: bool) =>
-        T::abort_branch(run, kept, params, ctx, dt, now, probe, again);
+        T::abort_branch(run, kept, params, ctx, dt, probe, now, again);
     IdleStep<'a, Run, Params, Notes>(run: &'a mut Run, params: &'a mut Params, link: Link<'a, Notes>, sleep: &'a mut Sleep) =>
-        link.call(!T::CAN_SKIP_WORK, #[inline(always)] |notes, work| T::idle_branch(run, kept, params, ctx, now, probe, sleep, notes, work));
+        link.call(!T::CAN_SKIP_WORK, #[inline(always)] |notes, work| T::idle_branch(run, kept, params, ctx, dt, probe, now, sleep, notes, work));
     ForeseeStep<'a, Run, Params>(run: &'a mut Run, params: &'a mut Params) =>
-        T::foresee_branch(run, kept, params, ctx, dt, now, probe);
+        T::foresee_branch(run, kept, params, ctx, dt, probe, now, &mut { Sleep::UNLIMITED });
     NotifyStep<'a, Run, Params>(run: &'a mut Run, params: &'a mut Params, notice: Notice) =>
-        T::notify_branch(run, kept, params, ctx, dt, now, probe, notice);
+        T::notify_branch(run, kept, params, ctx, dt, probe, now, notice);
     AlarmStep<'a, Run, Params>(run: &'a mut Run, params: &'a mut Params, alarm: &'a mut Alarm) =>
-        running_if(T::alarm_branch(run, kept, params, ctx, now, alarm));
+        running_if(T::alarm_branch(run, kept, params, ctx, dt, probe, now, alarm));
     RestStep<'a, Run, Params>(run: &'a mut Run, params: &'a mut Params) =>
-        running_if(T::rest_branch(run, kept, params, ctx, dt, now));
+        running_if(T::rest_branch(run, kept, params, ctx, dt, probe, now));
     StartStep() => {
-        T::start_branch(kept, ctx, dt, now, probe);
+        T::start_branch(kept, ctx, dt, probe, now);
         Status::Running
     };
     /// Takes a look into the subtree at the end of this branch's chain, which may be open so far.
@@ -132,7 +132,7 @@ steps! {
         branch: u32, stage: Stage, is_open: bool
     ) => running_if(notes.is_some_and(|notes| {
         look.descend((branch, stage, is_open), notes, probe, |notes, look, probe| {
-            T::look_branch(notes, kept, arguments, ctx, dt, now, probe, look, sleep)
+            T::look_branch(notes, kept, arguments, ctx, dt, probe, now, look, sleep)
         })
     }));
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::{Enum, EnumId, FieldId, Layout, Storage, Variant, VariantId};
-use crate::machine::{Machine, Role, SlotId, ThreadId};
+use crate::machine::{Machine, Role, SlotId, ThreadId, only, push};
 use crate::tree::NodeId;
 
 struct Allocator<'a> {
@@ -50,13 +50,10 @@ impl Allocator<'_> {
     }
 
     fn add_enum(&mut self, thread: ThreadId, field: FieldId) -> EnumId {
-        let id = EnumId(self.layout.enums.len());
-        self.layout.fields[field.0].holds = Some(id);
-        self.layout.enums.push(Enum {
-            field,
-            thread,
-            variants: Vec::new(),
-        });
+        let id = EnumId(push(&mut self.layout.enums, Enum::default()));
+        self.layout[field].holds = Some(id);
+        self.layout[id].field = field;
+        self.layout[id].thread = thread;
         id
     }
 
@@ -77,12 +74,12 @@ impl Allocator<'_> {
             } else {
                 let field = self.layout.add_field(Some(scope));
                 to = self.add_enum(node.thread, field);
-                let scope = &mut self.layout.variants[scope.0];
-                (scope.inner, scope.can_stop) = (Some(to), false);
+                self.layout[scope].inner = Some(to);
+                self.layout[scope].can_stop = false;
             }
         }
         if let Some(state) = own_state {
-            self.add_variant(id, to, state..state + 1);
+            self.add_variant(id, to, only(state));
         }
         for &child in &node.children {
             self.add_node(child, to);
@@ -117,12 +114,10 @@ impl Allocator<'_> {
             of: to,
             node,
             states,
-            fields: Vec::new(),
-            groups: Vec::new(),
-            inner: None,
             can_stop: thread.reason_in_tag && is_task,
+            ..Variant::default()
         });
-        self.layout.enums[to.0].variants.push(id);
+        self.layout[to].variants.push(id);
         id
     }
 }

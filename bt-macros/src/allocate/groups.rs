@@ -1,8 +1,8 @@
 //! A pattern costs rustc as much as its variant has fields, named or not. So that the cost of a wide
 //! `Parallel` stays linear, a variant that holds many threads has them in tuples.
 
-use super::{FieldId, Layout, Variant};
-use crate::machine::{Machine, Role};
+use super::{FieldId, Layout};
+use crate::machine::{Machine, is};
 
 // CI also runs the random trees with tiny limits.
 const MOST_LOOSE: usize = if cfg!(bt_tiny_functions) { 0 } else { 32 };
@@ -10,21 +10,18 @@ const MOST_LOOSE: usize = if cfg!(bt_tiny_functions) { 0 } else { 32 };
 const GROUP_SIZE: usize = if cfg!(bt_tiny_functions) { 2 } else { 12 };
 
 pub fn allocate(machine: &Machine<'_>, layout: &mut Layout) {
-    for index in 0..layout.variants.len() {
-        let threads = fields_of_threads(machine, layout, &layout.variants[index]);
+    let holds_thread = |it: &FieldId| {
+        layout.fields[it.0]
+            .slots
+            .iter()
+            .any(|&it| is!(Tag)(machine[it].role))
+    };
+    for variant in &mut layout.variants {
+        let (threads, others): (Vec<_>, _) = variant.fields.iter().copied().partition(holds_thread);
+        variant.loose.clone_from(&variant.fields);
         if threads.len() > MOST_LOOSE {
-            layout.variants[index].groups = threads.chunks(GROUP_SIZE).map(Vec::from).collect();
+            variant.groups = threads.chunks(GROUP_SIZE).map(Vec::from).collect();
+            variant.loose = others;
         }
     }
-}
-
-fn fields_of_threads(machine: &Machine<'_>, layout: &Layout, variant: &Variant) -> Vec<FieldId> {
-    let is_of_thread = |&field: &FieldId| {
-        let mut slots = layout[field].slots.iter();
-        slots.any(|&it| matches!(machine[it].role, Role::Tag(_)))
-    };
-    // The field that the variant's own thread goes on in is no other thread.
-    let inner = variant.inner.map(|it| layout[it].field);
-    let fields = variant.fields.iter().copied().filter(is_of_thread);
-    fields.filter(|&it| Some(it) != inner).collect()
 }

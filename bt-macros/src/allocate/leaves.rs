@@ -4,28 +4,20 @@
 use std::collections::BTreeSet;
 
 use super::Layout;
-use crate::machine::{Machine, Role, SlotId, ThreadId};
+use crate::machine::{Machine, SlotId, ThreadId, is};
 
 /// Each use of a field in a variant takes a pattern, so one that more leaves share stays plain.
 const MOST_LEAVES: usize = 8;
 
 /// `layout` has them all in plain fields.
-pub fn worth_moving(machine: &Machine<'_>, layout: &Layout) -> BTreeSet<SlotId> {
+pub fn worth_moving(machine: &Machine<'_>, layout: &Layout) -> Option<BTreeSet<SlotId>> {
     let is_of_leaf = |&slot: &SlotId| {
-        let node = &machine[machine[slot].node];
+        let node = machine.node_of(slot);
         let is_alone = node.children.is_empty() || node.closes_early;
-        let is_plain_data = matches!(
-            machine[slot].role,
-            Role::Timer { .. } | Role::TicksLeft { .. }
-        );
-        is_plain_data && is_alone && node.thread == ThreadId::ROOT
+        is!(Timer | TicksLeft)(machine[slot].role) && is_alone && node.thread == ThreadId::ROOT
     };
-    let fields = layout.plain_fields().map(|field| &layout[field].slots);
+    let fields = layout.plain_fields.iter().map(|&it| &layout[it].slots);
     let fields = fields.filter(|slots| slots.len() <= MOST_LEAVES && slots.iter().all(is_of_leaf));
-    let fields: Vec<_> = fields.collect();
-    let has_subtree = (machine.slots.iter()).any(|it| matches!(it.role, Role::SubtreeRun(_)));
-    if fields.len() + usize::from(has_subtree) < 2 {
-        return BTreeSet::new();
-    }
-    fields.into_iter().flatten().copied().collect()
+    let saves_bytes = fields.clone().count() + machine.subtrees().take(1).count() > 1;
+    saves_bytes.then(|| fields.flatten().copied().collect())
 }

@@ -11,11 +11,11 @@ mod plain;
 mod storage;
 
 use std::collections::BTreeSet;
-use std::ops::{Index, Range};
+use std::ops::Range;
 
 pub use storage::{Clock, Storage};
 
-use crate::machine::{Lifetime, Machine, SlotId, ThreadId};
+use crate::machine::{Lifetime, Machine, Role, SlotId, ThreadId, ids, index, push};
 use crate::tree::NodeId;
 
 #[derive(Default)]
@@ -32,7 +32,7 @@ pub struct Layout {
     pub tags: Vec<Option<EnumId>>,
     pub flags: usize,
     /// Those of the struct itself, in order.
-    plain_fields: Vec<FieldId>,
+    pub plain_fields: Vec<FieldId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,14 +44,12 @@ pub enum Place {
     Local,
     /// A reason that the tag stands for.
     InTag,
-    Kept,
-    Param,
-    /// In what the parent has given the function.
-    Argument,
-    InParent,
+    /// Not in run memory, but where its lifetime says.
+    Outside,
 }
 
 /// A field of the struct or of a variant.
+#[derive(Default)]
 pub struct Field {
     pub variant: Option<VariantId>,
     /// The slots that take turns in it. None if it is the enum inside a variant.
@@ -61,6 +59,7 @@ pub struct Field {
 }
 
 /// Besides its variants it has `Idle`.
+#[derive(Default)]
 pub struct Enum {
     pub field: FieldId,
     pub thread: ThreadId,
@@ -69,52 +68,43 @@ pub struct Enum {
 }
 
 /// A state, or the scope of a node with the states in it.
+#[derive(Default)]
 pub struct Variant {
     pub of: EnumId,
     pub node: NodeId,
     pub states: Range<usize>,
     pub fields: Vec<FieldId>,
-    /// Those of its fields that are in [tuples](groups).
+    /// Its fields again, parted into those that are in [tuples](groups) and the rest.
     pub groups: Vec<Vec<FieldId>>,
+    pub loose: Vec<FieldId>,
     /// The enum that tells its states apart, which is among its fields.
     pub inner: Option<EnumId>,
     /// Whether a second variant with the same fields says that its abort is pending.
     pub can_stop: bool,
 }
 
-impl Variant {
-    /// Whether a field of it is in no group.
-    pub fn is_loose(&self, field: FieldId) -> bool {
-        !self.groups.iter().any(|group| group.contains(&field))
-    }
+index!(Layout: SlotId => places: Place);
+ids! { Layout:
+    FieldId => fields: Field,
+    EnumId => enums: Enum,
+    VariantId => variants: Variant,
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct FieldId(pub usize);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct EnumId(pub usize);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct VariantId(pub usize);
 
 pub fn allocate(machine: &Machine<'_>) -> Layout {
     let layout = arrange(machine, &BTreeSet::new());
     let moved = leaves::worth_moving(machine, &layout);
-    if moved.is_empty() {
-        layout
-    } else {
-        arrange(machine, &moved)
-    }
+    moved.map_or(layout, |moved| arrange(machine, &moved))
 }
 
 /// The `moved` slots go in variants, though they are not the user's.
 fn arrange(machine: &Machine<'_>, moved: &BTreeSet<SlotId>) -> Layout {
-    let places = machine.slots.iter().map(|slot| match slot.lifetime {
-        Lifetime::Kept => Place::Kept,
-        Lifetime::Param => Place::Param,
-        Lifetime::Argument => Place::Argument,
-        Lifetime::InParent => Place::InParent,
+    let places = machine.slot_ids().map(|slot| match machine[slot].lifetime {
+        _ if matches!(machine[slot].role, Role::Reason(it) if machine[it].reason_in_tag) => {
+            Place::InTag
+        }
+        Lifetime::Kept | Lifetime::Param | Lifetime::Argument | Lifetime::InParent => {
+            Place::Outside
+        }
         // Until they are given another.
         Lifetime::Run | Lifetime::Always | Lifetime::Scoped(_) | Lifetime::Peeked => Place::Local,
     });
@@ -124,11 +114,6 @@ fn arrange(machine: &Machine<'_>, moved: &BTreeSet<SlotId>) -> Layout {
         tags: vec![None; machine.threads.len()],
         ..Layout::default()
     };
-    for thread in machine.threads.iter().filter(|it| it.reason_in_tag) {
-        if let Some(reason) = thread.reason {
-            layout.places[reason.0] = Place::InTag;
-        }
-    }
     enums::allocate(machine, &mut layout, moved);
     plain::allocate(machine, &mut layout);
     groups::allocate(machine, &mut layout);
@@ -137,27 +122,25 @@ fn arrange(machine: &Machine<'_>, moved: &BTreeSet<SlotId>) -> Layout {
 
 impl Layout {
     fn add_field(&mut self, variant: Option<VariantId>) -> FieldId {
-        let field = FieldId(self.fields.len());
-        self.fields.push(Field {
-            variant,
-            slots: Vec::new(),
-            holds: None,
-        });
+        let field = FieldId(push(&mut self.fields, Field::default()));
+        self[field].variant = variant;
         match variant {
-            Some(variant) => self.variants[variant.0].fields.push(field),
+            Some(variant) => self[variant].fields.push(field),
             None => self.plain_fields.push(field),
         }
         field
     }
 
     fn put(&mut self, slot: SlotId, field: FieldId) {
-        self.places[slot.0] = Place::Field(field);
-        self.fields[field.0].slots.push(slot);
+        self[slot] = Place::Field(field);
+        self[field].slots.push(slot);
     }
 
-    /// The fields of the struct itself.
-    pub fn plain_fields(&self) -> impl Iterator<Item = FieldId> {
-        self.plain_fields.iter().copied()
+    pub fn field_of(&self, slot: SlotId) -> Option<FieldId> {
+        match self[slot] {
+            Place::Field(field) => Some(field),
+            _ => None,
+        }
     }
 
     /// Whether run memory needs no struct around the root's enum. Each type that is nested counts
@@ -192,23 +175,4 @@ impl Layout {
         let &variant = self.overlapping(of, &(state..state + 1)).first()?;
         (self[variant].inner).map_or(Some(variant), |inner| self.variant_of(inner, state))
     }
-}
-
-macro_rules! indices {
-    ($($Id:ident: $Item:ident => $list:ident;)*) => {$(
-        impl Index<$Id> for Layout {
-            type Output = $Item;
-
-            fn index(&self, id: $Id) -> &$Item {
-                &self.$list[id.0]
-            }
-        }
-    )*};
-}
-
-indices! {
-    SlotId: Place => places;
-    FieldId: Field => fields;
-    EnumId: Enum => enums;
-    VariantId: Variant => variants;
 }

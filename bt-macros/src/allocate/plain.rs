@@ -11,51 +11,55 @@ use crate::tree::NodeId;
 type Used = BTreeMap<Storage, usize>;
 
 pub fn allocate(machine: &Machine<'_>, layout: &mut Layout) {
+    let storage =
+        |slot: SlotId| Storage::of(machine, slot).filter(|_| layout[slot] == Place::Local);
     let mut taken = Vec::new();
+    let mut take = |slot, used: &mut Used| {
+        if let Some(storage) = storage(slot) {
+            let count = used.entry(storage).or_default();
+            taken.push((slot, storage, *count));
+            *count += 1;
+        }
+    };
     let mut used = Used::new();
-    let reason = machine[ThreadId::ROOT].reason.into_iter();
-    take(machine, layout, reason, &mut used, &mut taken);
-    let used = take_in_branch(machine, layout, NodeId::ROOT, used, &mut taken);
+    if let Some(reason) = machine[ThreadId::ROOT].reason {
+        take(reason, &mut used);
+    }
+    let used = take_in_branch(machine, NodeId::ROOT, used, &mut take);
 
     // One test finds the rare flags clear, so no other flag may share their bits.
-    let count = |rare| used.get(&Storage::Flag { rare }).copied().unwrap_or(0);
-    layout.flags = count(true) + count(false);
+    let count = |flag| used.get(&flag).copied().unwrap_or(0);
+    layout.flags = count(Storage::RareFlag) + count(Storage::Flag);
     let mut fields = BTreeMap::new();
-    let mut alignments = BTreeMap::new();
     for (slot, storage, index) in taken {
-        if let Storage::Flag { rare } = storage {
-            layout.places[slot.0] = Place::Flag(index + if rare { 0 } else { count(true) });
-        } else {
-            let field = fields.entry((storage, index));
-            let field = *field.or_insert_with(|| layout.add_field(None));
-            layout.put(slot, field);
-            alignments.insert(field, storage.alignment());
+        match storage {
+            Storage::RareFlag => layout[slot] = Place::Flag(index),
+            Storage::Flag => layout[slot] = Place::Flag(index + count(Storage::RareFlag)),
+            _ => {
+                let field = fields.entry((storage, index));
+                let field = *field.or_insert_with(|| layout.add_field(None));
+                layout.put(slot, field);
+            }
         }
     }
     // A Cortex-M0 reaches a byte in one instruction only among the first 32, so the enum comes before the words.
     // The root's reason stays first, next to the flags.
-    let rank = |field: &_| alignments.get(field).copied().unwrap_or(3);
-    layout.plain_fields.sort_by_key(rank);
+    let ranks = fields.iter().map(|(key, field)| (field, key.0.alignment()));
+    let ranks: BTreeMap<_, _> = ranks.collect();
+    (layout.plain_fields).sort_by_key(|it| *ranks.get(it).unwrap_or(&3));
 }
 
 /// Returns the most that is ever in use while the branch runs.
 fn take_in_branch(
     machine: &Machine<'_>,
-    layout: &Layout,
     id: NodeId,
     above: Used,
-    taken: &mut Vec<(SlotId, Storage, usize)>,
+    take: &mut dyn FnMut(SlotId, &mut Used),
 ) -> Used {
     let node = &machine[id];
     let mut most = above.clone();
     let slots = node.slots.iter().filter(|_| node.can_run());
-    take(
-        machine,
-        layout,
-        slots.chain(&node.notes).copied(),
-        &mut most,
-        taken,
-    );
+    slots.chain(&node.notes).for_each(|&it| take(it, &mut most));
     let base = if node.closes_early {
         above
     } else {
@@ -63,26 +67,10 @@ fn take_in_branch(
     };
     for &child in &node.children {
         let from = if node.children_overlap { &most } else { &base };
-        for (storage, count) in take_in_branch(machine, layout, child, from.clone(), taken) {
+        for (storage, count) in take_in_branch(machine, child, from.clone(), take) {
             let so_far = most.entry(storage).or_default();
             *so_far = count.max(*so_far);
         }
     }
     most
-}
-
-fn take(
-    machine: &Machine<'_>,
-    layout: &Layout,
-    slots: impl Iterator<Item = SlotId>,
-    used: &mut Used,
-    taken: &mut Vec<(SlotId, Storage, usize)>,
-) {
-    for slot in slots.filter(|&slot| layout[slot] == Place::Local) {
-        if let Some(storage) = Storage::of(machine, slot) {
-            let count = used.entry(storage).or_default();
-            taken.push((slot, storage, *count));
-            *count += 1;
-        }
-    }
 }

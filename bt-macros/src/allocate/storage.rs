@@ -4,9 +4,8 @@ use crate::machine::{Lifetime, Machine, Role, SlotId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Storage {
-    Flag {
-        rare: bool,
-    },
+    Flag,
+    RareFlag,
     /// An unsigned integer of this many bits.
     Integer(u32),
     Reason(u32),
@@ -44,16 +43,11 @@ impl Storage {
         let on_clock = |ty| Self::OnClock(ty, Clock::of(machine, slot));
         let deadline = role.span().map(|span| span.saturating_add(LATEST_START));
         Some(match (role, deadline) {
-            (
-                Role::Interval {
-                    longest: ..=LATEST_START,
-                },
-                _,
-            ) => on_clock("BriefInterval"),
+            (Role::Interval(..=LATEST_START), _) => on_clock("BriefInterval"),
             (_, Some(..=SHORT)) => on_clock("ShortTimer"),
-            (Role::Interval { .. }, Some(..=MEDIUM)) => on_clock("MediumInterval"),
-            (Role::Interval { .. }, Some(..=LONG)) => on_clock("LongInterval"),
-            (Role::Interval { .. }, _) => on_clock("OpenInterval"),
+            (Role::Interval(_), Some(..=MEDIUM)) => on_clock("MediumInterval"),
+            (Role::Interval(_), Some(..=LONG)) => on_clock("LongInterval"),
+            (Role::Interval(_), _) => on_clock("OpenInterval"),
             (_, Some(..=MEDIUM)) => on_clock("MediumTimer"),
             (_, Some(..=LONG)) => on_clock("LongTimer"),
             (_, Some(_)) => on_clock("OpenTimer"),
@@ -61,11 +55,12 @@ impl Storage {
             (Role::Clock, _) => on_clock("PauseClock"),
             (Role::Tag(thread), _) => Self::Integer(bits(machine[thread].states.len() - 1)),
             (Role::Reason(thread), _) => Self::Reason(bits(machine[thread].reasons.len() - 1)),
-            (Role::Flag { rare }, _) => Self::Flag { rare },
-            (Role::Tried { count }, _) => Self::Set(count.div_ceil(8)),
-            (Role::SubtreeNotes(_), _) => Self::Notes(slot),
+            (Role::Flag, _) => Self::Flag,
+            (Role::RareFlag, _) => Self::RareFlag,
+            (Role::Tried(count), _) => Self::Set(count.div_ceil(8)),
+            (Role::SubtreeNotes, _) => Self::Notes(slot),
             (Role::Port, _) => Self::Port,
-            (Role::Turns { count }, _) => Self::Turns(count),
+            (Role::Turns(count), _) => Self::Turns(count),
             _ => Self::Integer(bits(role.most()? as usize)),
         })
     }

@@ -3,11 +3,11 @@
 use proc_macro2::TokenTree;
 use quote::quote_spanned;
 
-use super::kinds::{ABORT, AFTER};
 use super::place::Place;
 use super::reader::Reader;
+use crate::kinds::{ABORT, AFTER};
 use crate::tokens::{self, Peek, excerpt};
-use crate::tree::{Cooldown, Endings, Expr, Gate, Kind, Take, Test, Watch};
+use crate::tree::{Binding, Cooldown, Endings, Expr, Gate, Kind, Test, Watch};
 
 impl Reader<'_> {
     pub fn guard(&mut self) -> Option<Kind> {
@@ -23,7 +23,7 @@ impl Reader<'_> {
     pub fn run_limit(&mut self) -> Option<Kind> {
         let (count, after) = (self.count(), self.endings(false));
         gate(
-            count.map(|count| Test::RunLimit { count, after }),
+            count.map(|count| Test::RunLimit(count, after)),
             self.watch(),
         )
     }
@@ -47,17 +47,19 @@ impl Reader<'_> {
         }
         let restart = restart.is_some() && watch.own;
         gate(
-            variable.map(|(variable, option)| Test::IfLet {
-                variable,
-                option,
-                restart,
+            variable.map(|(variable, option)| {
+                Test::IfLet(Binding {
+                    variable,
+                    option,
+                    restart,
+                })
             }),
             watch,
         )
     }
 
     pub fn take(&mut self) -> Option<Kind> {
-        let take = self.variable("=").map(|(variable, option)| Take {
+        let take = self.variable("=").map(|(variable, option)| Binding {
             variable,
             option,
             restart: self.flag("restart"),

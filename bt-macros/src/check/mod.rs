@@ -1,6 +1,6 @@
 //! Gives a syntax tree its meaning: a typed tree, errors and lints.
 
-mod arguments;
+pub mod arguments;
 mod arity;
 mod attributes;
 mod constructor;
@@ -13,7 +13,6 @@ mod gates;
 mod generics;
 mod header;
 mod keys;
-pub mod kinds;
 mod labels;
 mod lints;
 mod literal;
@@ -28,7 +27,7 @@ mod sort;
 pub mod spec;
 mod stored;
 mod subtree;
-mod suggest;
+pub mod suggest;
 mod tags;
 mod units;
 mod variable;

@@ -5,8 +5,9 @@ use proc_macro2::{Delimiter, Ident, TokenTree};
 use super::arguments::{Arguments, Form};
 use super::scope::Scope;
 use super::spec::{Arity, Spec};
-use super::{kinds, suggest};
+use super::suggest;
 use crate::diagnostics::Diagnostics;
+use crate::kinds;
 use crate::tokens::{self, Peek, excerpt, expression_len};
 
 impl<'a> Arguments<'a> {

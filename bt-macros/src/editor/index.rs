@@ -10,10 +10,10 @@ use quote::{format_ident, quote};
 use super::spans::Words;
 use super::vocabulary;
 use crate::check::spec::{Setting, Spec};
-use crate::check::{self, kinds};
 use crate::parse::form::{Form, split_tree};
 use crate::parse::syntax::{Children, Node, Tree};
 use crate::tokens::{self, Peek};
+use crate::{check, kinds};
 
 const MARKER: &str = "raCompletionMarker";
 

@@ -8,8 +8,8 @@ use std::path::Path;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
-use crate::check::kinds::KINDS;
 use crate::check::spec::{Setting, Spec};
+use crate::kinds::KINDS;
 
 /// The enum of a kind's options.
 pub fn options(kind: &Spec) -> Ident {

@@ -6,145 +6,105 @@
 use std::collections::HashMap;
 use std::ptr;
 
-use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::Type;
-
-use super::{Program, hook, types};
-use crate::machine::{Assertion, Machine, Role};
-use crate::tokens;
-use crate::tree::{Derive, Expr, Hidden, NodeId};
+use super::prelude::*;
 
 /// The spans of a type's first and last tokens.
-pub fn ends(ty: &Type) -> (Span, Span) {
-    tokens::ends(ty.to_token_stream())
+pub fn ends(ty: &impl ToTokens) -> (Span, Span) {
+    crate::tokens::ends(ty.to_token_stream())
 }
 
-/// Where an expression starts. Lints still know that the token is generated.
-pub fn at_start(expr: &Expr) -> Span {
-    Span::call_site().located_at(expr.ends().0)
-}
-
-/// The same for where it starts and where it ends.
+/// Where an expression starts and where it ends.
 pub fn at_ends(expr: &Expr) -> [Span; 2] {
-    <[Span; 2]>::from(expr.ends()).map(|it| Span::call_site().located_at(it))
+    <[Span; 2]>::from(expr.ends()).map(located)
 }
 
-/// The same for a node's kind.
 pub fn at_kind(program: &Program<'_>, id: NodeId) -> Span {
-    Span::call_site().located_at(program.tree[id].source.span)
+    located(program.tree[id].source.span)
 }
 
-/// The same for the tree's name. Errors list the implementors of a trait, so the braces of an `impl` of
-/// one that they name are placed here too.
+/// Errors list the implementors of a trait, so the braces of an `impl` of one that they name are placed here too.
 pub fn at_name(program: &Program<'_>) -> Span {
-    Span::call_site().located_at(program.tree.header.name.span())
+    located(program.header.name.span())
 }
 
-/// A type of the user's, for the places where rustc would ask for its lifetimes in ways that a tree
-/// cannot follow.
+/// A type of the user's, for the places where rustc would ask for its lifetimes in ways that a tree cannot follow.
 pub fn stored(program: &Program<'_>, ty: &Type) -> TokenStream {
-    // The check is a constant, which cannot depend on generic parameters.
-    if program.tree.header.is_generic(ty) {
+    let number = program.stored_types.get(&ptr::from_ref(ty));
+    alias(program, ty, &format!("__Stored{}", number.unwrap_or(&0)))
+}
+
+/// An alias checks its type in a constant, which cannot depend on generic parameters.
+fn alias(program: &Program<'_>, ty: &Type, name: &str) -> TokenStream {
+    if program.header.is_generic(ty) {
         return ty.to_token_stream();
     }
-    let index = program.stored_types.get(&ptr::from_ref(ty)).copied();
-    let span = Span::call_site().located_at(ends(ty).0);
-    format_ident!("__Stored{}", index.unwrap_or_default(), span = span).into_token_stream()
+    Ident::new(name, located(ends(ty).0)).into_token_stream()
+}
+
+fn user_types<'t>(machine: &Machine<'t>) -> impl Iterator<Item = (usize, &'t Type)> {
+    (machine.slots.iter().filter_map(|it| it.role.user_type())).enumerate()
 }
 
 pub fn number_types(machine: &Machine<'_>) -> HashMap<*const Type, usize> {
     let mut first_uses = HashMap::new();
-    let types = machine.slots.iter().filter_map(|it| it.role.user_type());
-    let numbered = types.enumerate().map(|(index, ty)| {
+    let numbered = user_types(machine).map(|(index, ty)| {
         let text = ty.to_token_stream().to_string();
         // Each `$crate` may be another.
-        let number = if text.contains('$') {
-            index
-        } else {
-            *first_uses.entry(text).or_insert(index)
-        };
-        (ptr::from_ref(ty), number)
+        let key = (text.contains('$').then_some(index), text);
+        (ptr::from_ref(ty), *first_uses.entry(key).or_insert(index))
     });
     numbered.collect()
 }
 
-/// If a type borrows, its alias has the one error.
-pub fn stored_aliases(program: &Program<'_>) -> TokenStream {
-    let types = (program.machine.slots.iter()).filter_map(|slot| slot.role.user_type());
-    let is_first = |&(index, ty): &(usize, &Type)| {
-        program.stored_types.get(&ptr::from_ref(ty)) == Some(&index)
-    };
-    let types = types.enumerate().filter(is_first);
-    let aliases = types
-        .filter(|it| !program.tree.header.is_generic(it.1))
-        .map(|(_, ty)| {
-            let alias = stored(program, ty);
-            let span = ends(ty).0;
-            let storable = quote_spanned!(span=> <_ as __bt::Storable>::ANSWER);
-            quote! {
-                type #alias = __bt::Checked<__bt::Returned<fn(&'static ()) -> #ty>, {
-                    use __bt::LeftOut as _;
-                    let _ = [__bt::Lifetimes::<fn(&()) -> #ty>::ANSWER, #storable];
-                    true
-                }>;
-            }
+/// A subtree's type is named all over the expansion, so that is done through an alias. If it is no tree or lacks
+/// a derive, the alias has the one error, and rustc says nothing more about a type that failed to resolve.
+pub fn subtree_type(program: &Program<'_>, id: NodeId) -> Option<TokenStream> {
+    let ty = &program.tree[id].kind.subtree()?.ty;
+    if program.header.is_any_tree(ty) {
+        return Some(quote!(<#ty as __bt::AnyTree>::__Itself));
+    }
+    Some(alias(program, ty, &format!("__Subtree{}", id.0)))
+}
+
+/// Those of subtrees, and those of stored types. If one of these borrows, its alias has the one error.
+pub fn aliases(program: &Program<'_>) -> TokenStream {
+    let mut code = TokenStream::new();
+    let is_plain = |ty| !program.header.is_generic(ty);
+    for (slot, ty) in program.machine.subtrees().filter(|it| is_plain(it.1)) {
+        let alias = subtree_type(program, program[slot].node);
+        let (cfgs, markers): (Vec<_>, Vec<_>) = program.header.derived.iter().map(marker).unzip();
+        let fits = has_right_mode(program, program[slot].node, ty);
+        code.extend(quote!(type #alias = __bt::Checked<#ty, { #(#cfgs let () = <#ty as #markers>::DERIVED;)* #fits }>;));
+    }
+    let is_first = |index, ty| program.stored_types[&ptr::from_ref(ty)] == index && is_plain(ty);
+    for (_, ty) in user_types(program.machine).filter(|it| is_first(it.0, it.1)) {
+        let alias = stored(program, ty);
+        let storable = quote_spanned!(ends(ty).0=> <_ as __bt::Storable>::ANSWER);
+        code.extend(quote! {
+            type #alias = __bt::Checked<__bt::Returned<fn(&'static ()) -> #ty>, {
+                use __bt::LeftOut as _;
+                let _ = [__bt::Lifetimes::<fn(&()) -> #ty>::ANSWER, #storable];
+                true
+            }>;
         });
-    aliases.collect()
-}
-
-/// Each `Subtree` node, with its type as the user wrote it.
-pub fn subtrees<'a>(program: &Program<'a>) -> impl Iterator<Item = (NodeId, &'a Type)> + use<'a> {
-    (program.machine.slots.iter()).filter_map(|slot| match slot.role {
-        Role::SubtreeRun(ty) => Some((slot.node, ty)),
-        _ => None,
-    })
-}
-
-/// A subtree's type is named all over the expansion, so that is done through an alias. If it is no
-/// tree or lacks a derive, the alias has the one error, and rustc says nothing more about a type that failed to resolve.
-pub fn subtree_type(program: &Program<'_>, id: NodeId, ty: &Type) -> TokenStream {
-    if program.tree.header.is_any_tree(ty) {
-        return quote!(<#ty as __bt::AnyTree>::__Itself);
     }
-    // The check is a constant, which cannot depend on generic parameters.
-    if program.tree.header.is_generic(ty) {
-        return ty.to_token_stream();
-    }
-    let span = Span::call_site().located_at(ends(ty).0);
-    format_ident!("__Subtree{}", id.0, span = span).into_token_stream()
-}
-
-pub fn subtree_aliases(program: &Program<'_>) -> TokenStream {
-    let aliases = subtrees(program).filter(|it| !program.tree.header.is_generic(it.1));
-    let aliases = aliases.map(|(id, ty)| {
-        let alias = subtree_type(program, id, ty);
-        let derived = program.tree.header.derived.iter().map(marker);
-        let derived = derived.map(|(cfg, marker)| quote!(#cfg let () = <#ty as #marker>::DERIVED;));
-        let fits = has_right_mode(program, id, &ty.to_token_stream());
-        quote!(type #alias = __bt::Checked<#ty, { #(#derived)* #fits }>;)
-    });
-    aliases.collect()
+    code
 }
 
 /// A constant that only compiles if `ty` is a tree, which is async just if its node has an `io`.
-pub fn has_right_mode(program: &Program<'_>, id: NodeId, ty: &TokenStream) -> TokenStream {
-    let has_port = program.machine.slot(id, |role| matches!(role, Role::Port));
-    let wanted = has_port.map_or(quote!(WithoutIo), |_| quote!(WithIo));
-    let (first, last) = tokens::ends(ty.clone());
-    let open = quote_spanned!(first=> <);
-    let mode = quote_spanned!(last=> >::Mode);
+pub fn has_right_mode(program: &Program<'_>, id: NodeId, ty: &impl ToTokens) -> TokenStream {
+    let port = program.machine.slot(id, is!(Port));
+    let wanted = port.map_or(quote!(WithoutIo), |_| quote!(WithIo));
+    let open = quote_spanned!(ends(ty).0=> <);
+    let mode = quote_spanned!(ends(ty).1=> >::Mode);
     quote!(<#open #ty as __bt::Memory #mode as __bt::futures::#wanted<#ty>>::FITS)
 }
 
 /// The traits that say what the tree derives.
 pub fn derive_markers(program: &Program<'_>) -> TokenStream {
-    let impls = program.tree.header.derived.iter().map(|derive| {
-        let (cfg, marker) = marker(derive);
-        let header = program.impl_for_tree(Some(marker));
-        quote_spanned!(at_name(program)=> #cfg #header {})
-    });
-    impls.collect()
+    let (cfgs, markers): (Vec<_>, Vec<_>) = program.header.derived.iter().map(marker).unzip();
+    let headers = markers.into_iter().map(|it| program.impl_for_tree(it));
+    quote_spanned!(at_name(program)=> #(#cfgs #headers {})*)
 }
 
 fn marker(Derive { name, conditions }: &Derive) -> (TokenStream, TokenStream) {
@@ -152,54 +112,41 @@ fn marker(Derive { name, conditions }: &Derive) -> (TokenStream, TokenStream) {
     (quote!(#[cfg(all(#(#conditions),*))]), quote!(__bt::#name))
 }
 
-/// Fails the build unless a constant of a decorator or a subtree is as expected. In a tree without generic
-/// parameters it is in a constant, which `cargo check` evaluates too, and otherwise in the tick.
-pub fn assertion(program: &Program<'_>, assertion: &Assertion) -> TokenStream {
-    let owner = match program.machine[assertion.slot].role {
-        Role::SubtreeRun(_) => types::subtree_as(program, assertion.slot, &quote!(__bt::Memory)),
-        _ => hook::implementor(program, assertion.slot),
-    };
-    let constant = format_ident!("{}", assertion.constant);
-    let not = (!assertion.expected).then(|| quote!(!));
-    let message = assertion.message.replace('{', "{{").replace('}', "}}");
-    let assert = quote_spanned!(assertion.span=> ::core::assert!(#not #owner::#constant, #message));
-    if asserts_in_tick(program) {
-        quote_spanned!(Span::call_site().located_at(assertion.span)=> const { #assert };)
-    } else if is_of_subtree(program, assertion) {
-        quote!(#assert;)
-    } else {
-        let cfgs = &program.tree.header.cfgs;
-        quote!(#cfgs const _: () = #assert;)
+/// Code that fails the build unless the constants of decorators and subtrees are as expected: statements for the
+/// tick, statements for the constant that declares the subtrees' aliases, and items.
+///
+/// Only the first can depend on generic parameters, but `cargo check` evaluates only the others.
+pub fn assertions(program: &Program<'_>) -> [TokenStream; 3] {
+    let [mut in_tick, mut of_subtrees, mut items] = [(); 3].map(|()| TokenStream::new());
+    let cfgs = &program.header.cfgs;
+    for it in &program.machine.assertions {
+        let subtree = types::subtree_as(program, it.slot, "Memory");
+        let owner = subtree.clone().or(hook::implementor(program, it.slot));
+        let constant = ident(it.constant);
+        let not = (!it.expected).then(|| quote!(!));
+        let message = it.message.replace('{', "{{").replace('}', "}}");
+        let assert = quote_spanned!(it.span=> ::core::assert!(#not #owner::#constant, #message));
+        if program.is_generic || program.context.is_open() {
+            in_tick.extend(quote_spanned!(located(it.span)=> const { #assert };));
+        } else if subtree.is_some() {
+            of_subtrees.extend(quote!(#assert;));
+        } else {
+            items.extend(quote!(#cfgs const _: () = #assert;));
+        }
     }
-}
-
-/// Those go through the subtree's alias, and so are statements of the constant that declares it.
-pub fn is_of_subtree(program: &Program<'_>, assertion: &Assertion) -> bool {
-    matches!(program.machine[assertion.slot].role, Role::SubtreeRun(_))
-}
-
-pub fn asserts_in_tick(program: &Program<'_>) -> bool {
-    program.is_generic() || program.context.is_open()
+    [in_tick, of_subtrees, items]
 }
 
 /// Fails the build where an expression uses the binding of an enclosing arm, which is spelled like a
 /// name further out. Both idents are as the user wrote them, so hygiene decides.
 pub fn uses_of_bindings(program: &Program<'_>) -> TokenStream {
+    let cfgs = &program.header.cfgs;
     let parts = (program.machine.expressions.iter()).flat_map(|it| it.form.parts());
-    let checks = parts.flat_map(|it| &it.hidden).filter_map(
-        |Hidden {
-             binding,
-             used,
-             message,
-         }| {
-            let used = used.as_ref()?;
-            let cfgs = &program.tree.header.cfgs;
-            let assert = quote_spanned!(used.span()=> ::core::assert!(#used, #message));
-            Some(quote! {
-                #cfgs
-                const _: () = { let #used = true; let _ = #used; let #binding = false; let _ = #binding; #assert };
-            })
-        },
-    );
+    let checks = parts.flat_map(|it| &it.hidden).filter_map(|it| {
+        borrow!(it => binding, message);
+        let used = it.used.as_ref()?;
+        let assert = quote_spanned!(used.span()=> ::core::assert!(#used, #message));
+        Some(quote!(#cfgs const _: () = { let #used = true; let _ = #used; let #binding = false; let _ = #binding; #assert };))
+    });
     checks.collect()
 }

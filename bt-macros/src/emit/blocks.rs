@@ -5,18 +5,12 @@
 
 use std::collections::HashMap;
 
-use proc_macro2::{Span, TokenStream};
-use quote::quote;
-use syn::Lifetime;
-
-use super::states::{self, Phase};
-use super::value::Printer;
-use crate::machine::{End, Function, Label, Purpose, Statement};
+use super::prelude::*;
 
 /// The time that rustc takes to check a `match` with guards grows much faster than its arms.
 const MOST_GUARDED_ARMS: usize = 256;
 
-pub fn write(function: &Function, printer: &mut Printer<'_>) -> TokenStream {
+pub fn write(function: &Function, access: &Access<'_>) -> TokenStream {
     let mut labeled = function.reachable();
     let ways_in = function.ways_in();
     let mut sizes = vec![0; function.blocks.len()];
@@ -24,18 +18,13 @@ pub fn write(function: &Function, printer: &mut Printer<'_>) -> TokenStream {
         let block = &function[label];
         let is_bare_return = block.statements.is_empty() && matches!(block.end, End::Return(_));
         if is_bare_return || ways_in[label.0] == 1 && !block.is_loop {
-            sizes[label.0] = 1 + block
-                .end
-                .targets()
-                .iter()
-                .map(|it| sizes[it.0])
-                .sum::<usize>();
+            sizes[label.0] = (block.end.targets().iter()).fold(1, |size, it| size + sizes[it.0]);
         }
     }
     labeled.retain(|label| sizes[label.0] == 0);
     let body = Body {
         function,
-        printer,
+        access,
         sizes,
         pieces: Vec::new(),
         at: 0,
@@ -46,9 +35,9 @@ pub fn write(function: &Function, printer: &mut Printer<'_>) -> TokenStream {
     body.write(&labeled)
 }
 
-struct Body<'f, 'p, 'a> {
-    function: &'f Function,
-    printer: &'p mut Printer<'a>,
+struct Body<'a> {
+    function: &'a Function,
+    access: &'a Access<'a>,
     /// For a block that is written in place, how many blocks that comes to. Zero for any other.
     sizes: Vec<usize>,
     /// The code so far, each piece with the position of its first labeled block.
@@ -63,12 +52,11 @@ struct Body<'f, 'p, 'a> {
     loops: Vec<(Label, usize)>,
 }
 
-impl Body<'_, '_, '_> {
+impl Body<'_> {
     fn write(mut self, labeled: &[Label]) -> TokenStream {
         for (at, &label) in labeled.iter().enumerate() {
             if let Some(first) = self.first_jumps.remove(&label) {
-                let name = self.name(label);
-                self.enclose(first, |code| quote!(#name: { #code }));
+                self.enclose(first, label, &quote!());
             }
             self.at = at;
             if self.jumps_left[label.0] > 0 {
@@ -82,25 +70,25 @@ impl Body<'_, '_, '_> {
                 self.loops.last().filter(|it| self.jumps_left[it.0.0] == 0)
             {
                 self.loops.pop();
-                let name = self.name(head);
-                self.enclose(start, |code| quote!(#name: loop { #code }));
+                self.enclose(start, head, &quote!(loop));
             }
         }
         self.pieces.into_iter().map(|(_, code)| code).collect()
     }
 
-    /// Makes one piece of the piece with this position and all after it.
-    fn enclose(&mut self, first: usize, wrap: impl FnOnce(TokenStream) -> TokenStream) {
+    /// Makes a labeled block or loop of the piece with this position and all after it.
+    fn enclose(&mut self, first: usize, label: Label, keyword: &TokenStream) {
         let after = self.pieces.partition_point(|(start, _)| *start <= first);
         let inside = self.pieces.split_off(after.saturating_sub(1));
         let start = inside.first().map_or(first, |(start, _)| *start);
-        let code = inside.into_iter().map(|(_, code)| code).collect();
-        self.pieces.push((start, wrap(code)));
+        let code: TokenStream = inside.into_iter().map(|(_, code)| code).collect();
+        let name = self.name(label);
+        self.pieces.push((start, quote!(#name: #keyword { #code })));
     }
 
-    fn name(&self, label: Label) -> Lifetime {
+    fn name(&self, label: Label) -> syn::Lifetime {
         let name = format!("'{}_{}", self.function[label].name, label.0);
-        Lifetime::new(&name, Span::call_site())
+        syn::Lifetime::new(&name, Span::call_site())
     }
 
     /// A block, and those that are written in place of its jumps. `next` is the one that follows.
@@ -113,17 +101,16 @@ impl Body<'_, '_, '_> {
             statements.extend(&block.statements);
             // The largest way on follows the test, and the others go inside, so that code stays shallow.
             let targets = block.end.targets();
-            let rank =
-                |&index: &usize| (self.sizes[targets[index].0], Some(targets[index]) == next);
+            let rank = |&it: &usize| (self.sizes[targets[it].0], Some(targets[it]) == next);
             let onward = (0..targets.len()).max_by_key(rank);
             if !matches!(block.end, End::Jump(_)) {
-                code.push(self.printer.statements(statements.drain(..)));
+                code.push(value::statements(self.access, statements.drain(..)));
                 code.push(self.test(&block.end, onward));
             }
             match onward.map(|index| targets[index]) {
                 Some(target) if self.sizes[target.0] > 0 => label = target,
                 onward => {
-                    code.push(self.printer.statements(statements));
+                    code.push(value::statements(self.access, statements));
                     code.extend(onward.map(|target| self.jump(target, next)));
                     return code.into_iter().collect();
                 }
@@ -136,75 +123,56 @@ impl Body<'_, '_, '_> {
             return self.block(target, None);
         }
         self.jumps_left[target.0] -= 1;
-        let name = self.name(target);
-        if self.loops.iter().any(|(head, _)| *head == target) {
-            return quote!(continue #name;);
+        match self.name(target) {
+            name if self.loops.iter().any(|it| it.0 == target) => quote!(continue #name;),
+            _ if next == Some(target) => TokenStream::new(),
+            name => {
+                self.first_jumps.entry(target).or_insert(self.at);
+                quote!(break #name;)
+            }
         }
-        if next == Some(target) {
-            return TokenStream::new();
-        }
-        self.first_jumps.entry(target).or_insert(self.at);
-        quote!(break #name;)
     }
 
     /// A statement that jumps to any of the targets but the one at `onward`, for which it goes on.
     fn test(&mut self, end: &End, onward: Option<usize>) -> TokenStream {
-        let is_negated = matches!(end, End::Branch { .. }) && onward == Some(0);
-        let value = end.value().map(|value| {
-            let value = value.clone();
-            self.printer.value(&if is_negated { !value } else { value })
-        });
+        let access = self.access;
+        let print = |it: &Value| value::print(access, it);
         let targets = end.targets().into_iter().enumerate();
         let jumps = targets.map(|(index, it)| (Some(index) != onward).then(|| self.jump(it, None)));
         let mut jumps: Vec<_> = jumps.collect();
         let otherwise = jumps.pop().flatten();
+        let value = end.value().map(|it| match end {
+            End::Branch(..) if onward == Some(0) => print(&!it.clone()),
+            _ => print(it),
+        });
         match end {
             End::Jump(_) => TokenStream::new(),
             End::Return(_) => quote!(return #value;),
-            End::Branch { .. } if is_negated => quote!(if #value { #otherwise }),
-            End::Branch { .. } => {
-                let then = &jumps[0];
-                quote!(if #value { #then })
-            }
-            End::Switch { arms, .. } => {
-                let constants = arms.iter().map(|arm| self.printer.value(&arm.0));
+            End::Branch(..) => quote!(if #value { #(#jumps)* #otherwise }),
+            End::Switch(_, arms, _) => {
+                let constants = arms.iter().map(|arm| print(&arm.0));
                 quote!(match #value { #(#constants => { #jumps })* _ => { #otherwise } })
             }
-            End::Dispatch {
-                thread,
-                unless_pending,
-                arms,
-                ..
-            } => {
-                let program = self.printer.access.program;
-                let phase = if *unless_pending {
-                    Phase::Running
-                } else {
-                    Phase::Either
-                };
+            End::Dispatch(id, phase, arms, _) => {
+                let thread = &access.program[*id];
                 let is_cold = matches!(
                     self.function.purpose,
                     Purpose::IdleFor | Purpose::Notify | Purpose::NotifyThread
                 );
                 let has_guards = !is_cold && arms.len() <= MOST_GUARDED_ARMS;
                 let patterns = arms.iter().map(|(states, _)| {
-                    let pattern = states::pattern(program, *thread, states, phase);
+                    let pattern = states::pattern(access.program, *id, states, *phase);
                     // A state that cannot occur gets an arm that the optimizer removes.
-                    let can_occur = &program.machine[*thread].states[states.start].can_occur;
+                    let can_occur = thread.states[states.start].can_occur.iter();
                     let can_occur = can_occur
-                        .as_ref()
-                        .filter(|_| states.len() == 1 && has_guards);
-                    let can_occur = can_occur.map(|it| self.printer.value(it)).into_iter();
+                        .filter(|_| states.len() == 1 && has_guards)
+                        .map(print);
                     quote!(#pattern #(if #can_occur)*)
                 });
-                let patterns: Vec<_> = patterns.collect();
-                let access = &self.printer.access;
-                let slot = program.machine[*thread].tag;
-                let tag = access.place(slot);
-                let dispatch =
-                    quote!(match #tag { #(#patterns => { #jumps })* _ => { #otherwise } });
-                let dispatch = access.with_slots(&[slot], dispatch);
-                quote!(#dispatch;)
+                let tag = access.place(thread.tag);
+                let code = quote!(match #tag { #(#patterns => { #jumps })* _ => { #otherwise } });
+                let code = access.with_slots(&[thread.tag], code);
+                quote!(#code;)
             }
         }
     }

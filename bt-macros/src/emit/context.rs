@@ -1,74 +1,47 @@
 //! The context's type. For an `impl Trait` that is a parameter of each function that takes it.
 
-use std::collections::HashSet;
+use syn::TypeParamBound;
 
-use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
-use syn::{GenericParam, Generics, Type, TypeParamBound, WherePredicate};
-
-use crate::tree::Header;
+use super::prelude::*;
 
 /// As tokens it is the type, fit to follow a `&`.
+#[derive(Default)]
 pub struct Context {
     ty: TokenStream,
     /// The same for a function that declares no parameter for it.
     pub anonymous: TokenStream,
-    /// For an `impl Trait`, the parameter with its bounds.
+    /// For an `impl Trait`, the parameter with its bounds, and the `where` clause of a function that has it.
     pub parameter: Option<TokenStream>,
-    /// What must hold of that parameter.
-    predicates: Vec<TokenStream>,
+    pub clause: Option<TokenStream>,
+    /// The same for an `impl`.
+    pub bounds: Bounds,
 }
 
 impl Context {
-    /// `taken` are the names that the user's types use.
-    pub fn new(header: &Header, taken: &HashSet<String>) -> Self {
+    pub fn new(header: &Header, name: &Ident) -> Self {
         let Some(bounds) = &header.context_bounds else {
-            let ty = with_lifetime(&header.context_type);
             return Self {
-                anonymous: ty.clone(),
-                ty,
-                parameter: None,
-                predicates: Vec::new(),
+                ty: with_lifetime(&header.context_type),
+                anonymous: with_lifetime(&header.context_type),
+                ..Self::default()
             };
         };
-        // Errors quote this name.
-        let mut name = "Context".to_owned();
-        while taken.contains(&name) {
-            name.push('_');
-        }
-        let name = format_ident!("{name}");
-        let krate = &header.krate;
-        let takers = header.takers_of_context.iter();
+        borrow!(header => krate, takers_of_context);
+        let takers = takers_of_context.iter();
+        let takers = takers
+            .map(|it| quote!(#it: #krate::BehaviorTree<#name>))
+            .collect::<Vec<_>>();
         Self {
-            ty: name.to_token_stream(),
+            ty: quote!(#name),
             anonymous: quote!((impl #bounds)),
             parameter: Some(quote!(#name: #bounds)),
-            predicates: takers
-                .map(|it| quote!(#it: #krate::BehaviorTree<#name>))
-                .collect(),
+            clause: (!takers.is_empty()).then(|| quote!(where #(#takers),*)),
+            bounds: (syn::parse2(quote!(#name: #bounds)).ok(), takers),
         }
     }
 
     pub fn is_open(&self) -> bool {
         self.parameter.is_some()
-    }
-
-    /// The `where` clause of a function that has the parameter.
-    pub fn clause(&self) -> Option<TokenStream> {
-        let predicates = &self.predicates;
-        (!predicates.is_empty()).then(|| quote!(where #(#predicates),*))
-    }
-
-    pub fn added_to(&self, generics: &Generics) -> Generics {
-        let mut generics = generics.clone();
-        let parameter = self.parameter.iter().cloned();
-        generics
-            .params
-            .extend(parameter.flat_map(syn::parse2::<GenericParam>));
-        let predicates = self.predicates.iter().cloned();
-        let predicates = predicates.flat_map(syn::parse2::<WherePredicate>);
-        generics.make_where_clause().predicates.extend(predicates);
-        generics
     }
 }
 

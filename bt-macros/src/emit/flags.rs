@@ -3,103 +3,85 @@
 //! They are bits of one array. A small processor takes four instructions to change a bit and two to
 //! store a byte, so there a few flags are spread out to a byte each.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::{Literal, TokenStream};
-use quote::quote;
-
-use super::{Program, number};
-use crate::allocate::Place;
-use crate::machine::{SlotId, Statement, Value};
+use super::prelude::*;
 
 fn can_spread(program: &Program<'_>) -> bool {
     (2..=8).contains(&program.layout.flags)
 }
 
 pub fn ty(program: &Program<'_>) -> TokenStream {
-    let count = program.layout.flags;
-    let bytes = number(count.div_ceil(8));
-    let more = number(count.saturating_sub(1));
-    if can_spread(program) {
-        quote!(__bt::Bits<{ 1 + #more * __bt::SPREAD }>)
-    } else {
-        quote!(__bt::Bits<#bytes>)
+    match program.layout.flags {
+        count if can_spread(program) => {
+            let more = number(count - 1);
+            quote!(__bt::Bits<{ 1 + #more * __bt::SPREAD }>)
+        }
+        count => types::set(count.div_ceil(8)),
     }
 }
 
-fn index(program: &Program<'_>, flag: SlotId) -> Option<usize> {
-    match program.layout[flag] {
+fn indices(program: &Program<'_>, flags: &[SlotId]) -> BTreeSet<usize> {
+    let indices = flags.iter().filter_map(|&it| match program.layout[it] {
         Place::Flag(index) => Some(index),
         _ => None,
-    }
+    });
+    indices.collect()
 }
 
 /// A constant: the number of a flag's bit.
 pub fn bit(program: &Program<'_>, flag: SlotId) -> Option<TokenStream> {
-    let index = number(index(program, flag)?);
+    let index = number(*indices(program, &[flag]).first()?);
     let stride = can_spread(program).then(|| quote!(*(1 + 7 * __bt::SPREAD as __bt::u16)));
     Some(quote!(#index #stride))
 }
 
-/// Some bits of one byte. Their literals are given types, which rustc is slow to infer for an operator.
-struct Mask {
-    byte: TokenStream,
-    bits: u8,
-    /// The other bits of that byte that are in use.
-    others: u8,
-}
+/// A byte, some of its bits, and whether it has no other that is in use. The bits' literal has a type, which
+/// rustc is slow to infer for an operator.
+type Mask = (TokenStream, u8, bool);
 
 /// The code that `write` makes of the flags' masks, in whichever way the target stores them.
 fn with_masks(
     program: &Program<'_>,
-    flags: &[SlotId],
+    flags: &BTreeSet<usize>,
     write: impl Fn(Vec<Mask>) -> TokenStream,
 ) -> TokenStream {
     let mut packed = BTreeMap::new();
-    let mut spread = BTreeMap::new();
-    for index in flags.iter().filter_map(|&flag| index(program, flag)) {
+    for index in flags {
         *packed.entry(index / 8).or_insert(0) |= 1 << (index % 8);
-        spread.insert(index, number(index));
     }
     let packed = packed.into_iter().map(|(byte, bits)| {
         let in_use = u8::MAX >> (8 * byte + 8).saturating_sub(program.layout.flags);
-        let byte = Literal::usize_suffixed(byte);
-        Mask {
-            byte: quote!(run.flags.0[#byte]),
-            bits,
-            others: in_use ^ bits,
-        }
-    });
-    let spread = spread.values().map(|index| Mask {
-        byte: quote!(run.flags.0[#index * __bt::SPREAD]),
-        bits: 1,
-        others: 0,
+        (quote!(run.flags.0[#byte]), bits, bits == in_use)
     });
     let packed = write(packed.collect());
-    if can_spread(program) {
-        let spread = write(spread.collect());
-        quote!(if __SMALL_TARGET { #spread } else { #packed })
-    } else {
-        packed
+    if !can_spread(program) {
+        return packed;
     }
+    let spread = flags.iter().copied().map(number);
+    let spread = spread.map(|it| (quote!(run.flags.0[#it * __bt::SPREAD]), 1, true));
+    let spread = write(spread.collect());
+    quote!(if __SMALL_TARGET { #spread } else { #packed })
 }
 
 /// A `u8` that is zero if the flags are all clear.
-pub fn read(program: &Program<'_>, flags: &[SlotId]) -> TokenStream {
+fn read(program: &Program<'_>, flags: &BTreeSet<usize>) -> TokenStream {
     let byte = with_masks(program, flags, |masks| {
-        let bytes = masks.into_iter().map(|Mask { byte, bits, others }| {
-            let bits = (others != 0).then_some(bits).into_iter();
-            quote!(#byte #(& #bits)*)
+        let bytes = masks.into_iter().map(|(byte, bits, is_alone)| {
+            if is_alone {
+                byte
+            } else {
+                quote!(#byte & #bits)
+            }
         });
-        let bytes: Vec<_> = bytes.collect();
-        if bytes.is_empty() {
-            quote!(0_u8)
-        } else {
-            quote!(#(#bytes)|*)
-        }
+        if_any(quote!(#(#bytes)|*)).unwrap_or(quote!(0_u8))
     });
     quote!((#byte))
+}
+
+pub fn is_set(program: &Program<'_>, flag: SlotId) -> TokenStream {
+    let bits = read(program, &indices(program, &[flag]));
+    quote!((#bits != 0))
 }
 
 /// Whether the flags are all clear, and the `reason` is zero.
@@ -108,54 +90,33 @@ pub fn all_clear(
     flags: &[SlotId],
     reason: Option<TokenStream>,
 ) -> TokenStream {
-    let bits: BTreeSet<_> = flags.iter().filter_map(|&it| index(program, it)).collect();
+    let mut bits = indices(program, flags);
     // It is declared after the flags, so this lets one load read both.
     let shift = (bits.len() == program.layout.flags).then(|| quote!(<< (8 - 8 * __bt::SPREAD)));
     let reason = reason.into_iter();
-    let any = read(program, flags);
+    let any = read(program, &bits);
     let mut any = quote!(#any as __u32);
     if can_spread(program) && bits.range(..4).count() == 4 {
-        let mut rest = flags.to_vec();
-        rest.retain(|&it| index(program, it) >= Some(4));
-        let rest = read(program, &rest);
+        let rest = read(program, &bits.split_off(&4));
         any = quote!((if __SMALL_TARGET { run.flags.first_word() | #rest as __u32 } else { #any }));
     }
     quote!((#((#reason) #shift |)* #any == 0))
 }
 
-/// If both give flags the same constant, makes the `earlier` do it all, and says so.
-pub fn merge(earlier: &mut Cow<'_, Statement>, later: &Statement) -> bool {
-    use Statement::SetFlags;
-
-    match (&**earlier, later) {
-        (SetFlags(flags, Value::Bool(on)), SetFlags(more, Value::Bool(also))) if on == also => {
-            *earlier = Cow::Owned(SetFlags([&flags[..], more].concat(), Value::Bool(*on)));
-            true
+/// A statement that gives the flags a value.
+pub fn write(access: &Access<'_>, flags: &[SlotId], value: &Value) -> TokenStream {
+    let store = |(byte, bits, is_alone): Mask| {
+        let rest = !bits;
+        match (value, value::print(access, value)) {
+            (Value::Bool(true), _) if is_alone => quote!(#byte = #bits;),
+            (Value::Bool(false), _) if is_alone => quote!(#byte = 0;),
+            (Value::Bool(true), _) => quote!(#byte |= #bits;),
+            (Value::Bool(false), _) => quote!(#byte &= #rest;),
+            (_, value) => quote!(__bt::store_flags(#value, &mut #byte, #bits, #is_alone);),
         }
-        _ => false,
-    }
-}
-
-/// A statement that gives the flags a value, which is a `bool` if it is known.
-pub fn write(
-    program: &Program<'_>,
-    flags: &[SlotId],
-    value: &Result<bool, TokenStream>,
-) -> TokenStream {
-    with_masks(program, flags, |masks| {
-        let stores = masks.into_iter().map(|Mask { byte, bits, others }| {
-            let rest = !bits;
-            match (value, others) {
-                (Ok(true), 0) => quote!(#byte = #bits;),
-                (Ok(false), 0) => quote!(#byte = 0;),
-                (Ok(true), _) => quote!(#byte |= #bits;),
-                (Ok(false), _) => quote!(#byte &= #rest;),
-                (Err(value), _) => {
-                    let is_alone = others == 0;
-                    quote!(__bt::store_flags(#value, &mut #byte, #bits, #is_alone);)
-                }
-            }
-        });
-        stores.collect()
+    };
+    let flags = indices(access.program, flags);
+    with_masks(access.program, &flags, |it| {
+        it.into_iter().map(store).collect()
     })
 }

@@ -1,38 +1,26 @@
 //! Calls the hooks of users' nodes. Each call is within [`Access::with_slots`] of [`slots`].
 
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
-
-use super::access::Access;
-use super::{Program, expression};
-use crate::machine::{Hooks, Role, SlotId};
+use super::prelude::*;
 
 /// A user's node as an implementor of its trait. If it is none, each use gives the same error.
 pub fn implementor(program: &Program<'_>, slot: SlotId) -> Option<TokenStream> {
-    let Role::Node(ty, hooks) = program.machine[slot].role else {
+    let Role::Node(ty, hooks) = program[slot].role else {
         return None;
     };
-    let name = match hooks {
-        Hooks::Task => quote!(Task),
-        Hooks::Decorator => quote!(Decorator),
-        Hooks::Service => quote!(Service),
-        Hooks::Composite => quote!(Composite),
-    };
-    let krate = &program.tree.header.krate;
+    let name = ident(&format!("{hooks:?}"));
+    let krate = &program.header.krate;
     let context = &program.context;
     Some(quote!(<#ty as #krate::#name<#context>>))
 }
 
 /// The slots that a call with a context needs.
 pub fn slots(program: &Program<'_>, node: SlotId) -> Vec<SlotId> {
-    let machine = program.machine;
-    let on = machine[machine[node].node].on.iter();
-    let variables = on.flat_map(|&on| machine[on].variables.iter().copied());
-    [node]
-        .into_iter()
-        .chain(machine.backlog(node))
-        .chain(variables)
-        .collect()
+    let on = program.machine.node_of(node).on;
+    let mut slots = on
+        .map(|it| program[it].variables.clone())
+        .unwrap_or_default();
+    slots.extend(program.machine.backlog(node).into_iter().chain([node]));
+    slots
 }
 
 /// A hook that takes the context, and then the `operands`.
@@ -42,53 +30,57 @@ pub fn with_context(
     name: &str,
     operands: &[TokenStream],
 ) -> TokenStream {
-    let program = access.program;
     let place = access.place(node);
-    let name = format_ident!("{name}");
-    let call = if let Some(on) = program.machine[program.machine[node].node].on {
-        let hook = quote!(__bt::task_call::#name(&mut #place, #(#operands),*));
-        expression::call(access, on, &[hook])
-    } else {
-        let implementor = implementor(program, node);
-        quote!(#implementor::#name(&mut #place, ctx, #(#operands),*))
-    };
-    match catch_up(access, node, &place) {
-        Some(catch_up) => quote!(({ #catch_up #call })),
-        None => call,
-    }
+    let arguments = |ctx| quote!(&mut #place, #ctx #(#operands),*);
+    let call = call(
+        access,
+        node,
+        name,
+        [arguments(quote!(ctx,)), arguments(quote!())],
+    );
+    catch_up(access, node, &place).map_or(call.clone(), |it| quote!(({ #it #call })))
 }
 
 /// A statement that gives the node at `place` its backlog of time.
 pub fn catch_up(access: &Access<'_>, node: SlotId, place: &TokenStream) -> Option<TokenStream> {
-    let program = access.program;
     let backlog = access.place(access.program.machine.backlog(node)?);
-    let time = quote!(__backlog);
-    let call = if let Some(on) = program.machine[program.machine[node].node].on {
-        expression::call(
-            access,
-            on,
-            &[quote!(__bt::task_call::elapse(&mut #place, #time))],
-        )
-    } else {
-        let implementor = implementor(program, node);
-        quote!(#implementor::elapse(&mut #place, #time))
-    };
+    let call = call(
+        access,
+        node,
+        "elapse",
+        [(); 2].map(|()| quote!(&mut #place, __backlog)),
+    );
     Some(quote!(if let __Some(__backlog) = __bt::Backlog::take(&mut #backlog) { #call; }))
 }
 
-/// `elapse` or `describe`. It needs only the node's own slot, and cannot be called if the context is an
-/// `impl Trait`.
+/// The arguments are for a node with the tree's context, and for one with an `on`.
+fn call(
+    access: &Access<'_>,
+    node: SlotId,
+    name: &str,
+    [plain, lent]: [TokenStream; 2],
+) -> TokenStream {
+    let name = ident(name);
+    let implementor = implementor(access.program, node);
+    if let Some(on) = access.program.machine.node_of(node).on {
+        expression::call(access, on, &[quote!(__bt::task_call::#name(#lent))])
+    } else {
+        quote!(#implementor::#name(#plain))
+    }
+}
+
+/// `elapse` or `describe`. It needs only the node's own slot, and cannot be called if the context is an `impl Trait`.
 pub fn without_context(
     program: &Program<'_>,
     node: SlotId,
     name: &str,
     operands: &TokenStream,
 ) -> TokenStream {
-    let name = format_ident!("{name}");
-    if let Some(on) = program.machine[program.machine[node].node].on {
-        let function = expression::name(program, on);
-        return quote!(Self::#function(__bt::task_call::#name(#operands), __bt::None).__answer());
-    }
+    let name = ident(name);
     let implementor = implementor(program, node);
-    quote!(#implementor::#name(#operands))
+    if let Some(on) = (program.machine.node_of(node).on).map(|on| expression::name(program, on)) {
+        quote!(Self::#on(__bt::task_call::#name(#operands), __bt::None).__answer())
+    } else {
+        quote!(#implementor::#name(#operands))
+    }
 }

@@ -1,117 +1,93 @@
 //! The struct of kept memory: how it is made and reached.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use super::prelude::*;
 
-use super::access::{Access, slot_name};
-use super::value::Printer;
-use super::{Program, types};
-use crate::machine::{Role, SlotId, Start};
-use crate::tree::NodeId;
-
-/// Those of the tree itself, in source order.
-pub fn slots<'a>(program: &Program<'a>) -> impl Iterator<Item = SlotId> + use<'a> {
-    let machine = program.machine;
+/// All of it, with that of `Scope`s, in source order.
+pub fn all_slots<'a>(program: &'a Program<'a>) -> impl Iterator<Item = SlotId> {
     let own =
-        move |id: NodeId| (machine[id].kept.iter()).filter(move |&&slot| machine[slot].node == id);
-    let slots = machine.node_ids().flat_map(own).copied();
-    slots.filter(move |&slot| machine[slot].owner().is_none())
+        move |id: NodeId| (program[id].kept.iter()).filter(move |&&it| program[it].node == id);
+    program.machine.node_ids().flat_map(own).copied()
+}
+
+/// Those of the tree itself.
+pub fn slots<'a>(program: &'a Program<'a>) -> impl Iterator<Item = SlotId> {
+    all_slots(program).filter(|&it| program[it].owner().is_none())
 }
 
 pub fn items(program: &Program<'_>) -> TokenStream {
-    let header = &program.tree.header;
-    let derives = &header.memory_derives;
-    let (generics, _, where_clause) = header.generics.split_for_impl();
+    let derives = &program.header.memory_derives;
+    let name = program.declare(&ident("__Kept"));
     let names = slots(program).map(|it| types::at_type(program, Some(it), slot_name(program, it)));
     let types = slots(program).map(|slot| types::stored_type(program, slot));
     let start = has_start_field(program).then(|| quote!(start: __bt::Start,));
     let marker = types::marker(program).into_iter();
-    quote! {
-        #derives
-        pub struct __Kept #generics #where_clause { #(#names: #types,)* #start #(marker: #marker,)* }
-    }
+    quote!(#derives pub struct #name { #(#names: #types,)* #start #(marker: #marker,)* })
 }
 
 /// A load may give a tree only part of what its first tick makes. So one that can be saved always has a
 /// `__Kept`, and that says how complete it is. Any other has an `Option` of it.
 pub fn has_start_field(program: &Program<'_>) -> bool {
-    program.is_saved() && !program.machine.start.is_empty()
+    program.is_saved && !program.machine.start.is_empty()
 }
 
 fn is_optional(program: &Program<'_>) -> bool {
-    !program.is_saved() && !program.machine.start.is_empty()
+    !program.is_saved && !program.machine.start.is_empty()
 }
 
 /// Whether a new tree has anything to do on its first tick.
 pub fn is_unstarted_at_first(program: &Program<'_>) -> bool {
     let start = &program.machine.start;
-    let mut triggers = start.triggered.iter().map(|it| program.machine[it.0].role);
-    !start.values.is_empty()
-        || triggers.any(|it| {
-            matches!(
-                it,
-                Role::Trigger {
-                    is_set_at_first: true
-                }
-            )
-        })
+    let mut triggers = start.triggered.iter().map(|it| program[it.0].role);
+    !start.values.is_empty() || triggers.any(|it| matches!(it, Role::Trigger(true)))
 }
 
-/// A value of `__Kept`. `is_given` says which slots are in variables of their names.
-fn new(program: &Program<'_>, is_given: impl Fn(SlotId) -> bool) -> TokenStream {
+/// A value of `__Kept`. If it `is_made`, the user's nodes are in variables of their names.
+fn new(program: &Program<'_>, is_made: bool) -> TokenStream {
     let fields = slots(program).map(|slot| {
         let name = slot_name(program, slot);
-        let value = types::stored(program, slot, is_given(slot).then(|| quote!(#name)));
+        let given = program[slot].role.user_type().filter(|_| is_made);
+        let value = types::stored(program, slot, given.map(|_| quote!(#name)));
         quote!(#name: #value,)
     });
-    let start = if is_unstarted_at_first(program) {
-        quote!(Unstarted)
-    } else {
-        quote!(Started)
-    };
+    let start = ident(["Started", "Unstarted"][usize::from(is_unstarted_at_first(program))]);
     let start = has_start_field(program).then(|| quote!(start: __bt::Start::#start,));
-    let marker = program
-        .is_generic()
-        .then(|| quote!(marker: __bt::PhantomData,));
+    let marker = (program.is_generic).then(|| quote!(marker: __bt::PhantomData,));
     quote!(__Kept { #(#fields)* #start #marker })
 }
 
 /// `Memory::Kept` and `Memory::UNUSED`.
-pub fn unused(program: &Program<'_>) -> (TokenStream, TokenStream) {
+pub fn unused(program: &Program<'_>) -> [TokenStream; 2] {
     let arguments = &program.arguments;
     if is_optional(program) {
-        (quote!(__bt::Option<__Kept #arguments>), quote!(__bt::None))
-    } else {
-        (quote!(__Kept #arguments), new(program, |_| false))
+        return [quote!(__bt::Option<__Kept #arguments>), quote!(__bt::None)];
     }
+    [quote!(__Kept #arguments), new(program, false)]
 }
 
-/// Turns `kept` from a reference to `Memory::Kept` into one to `__Kept`, or does `otherwise` if the
-/// tree has none of it.
+/// Turns `kept` from a reference to `Memory::Kept` into one to `__Kept`, or does `otherwise` if the tree has none of it.
 pub fn open(program: &Program<'_>, otherwise: &TokenStream) -> Option<TokenStream> {
     if has_start_field(program) {
         return Some(quote!(if let __bt::Start::Unstarted = kept.start { #otherwise }));
     }
-    is_optional(program).then(|| quote!(let __Some(kept) = kept else { #otherwise };))
+    open_whole(program, otherwise)
 }
 
 /// The same, for code that needs all of it.
 pub fn open_whole(program: &Program<'_>, otherwise: &TokenStream) -> Option<TokenStream> {
-    if has_start_field(program) {
-        return Some(quote!(let __bt::Start::Started = kept.start else { #otherwise };));
-    }
-    open(program, otherwise)
+    let is_started = is_started(program, &quote!(kept))?;
+    Some(quote!(let #is_started else { #otherwise };))
+}
+
+/// What follows `let`, unless the tree has nothing to start.
+fn is_started(program: &Program<'_>, binding: &TokenStream) -> Option<TokenStream> {
+    let field = has_start_field(program).then(|| quote!(__bt::Start::Started = kept.start));
+    field.or(is_optional(program).then(|| quote!(__Some(#binding) = kept)))
 }
 
 /// Makes the kept memory if this is the tree's first tick.
 pub fn start(program: &Program<'_>) -> Option<TokenStream> {
-    let is_started = if program.is_saved() {
-        quote!(__bt::Start::Started = kept.start)
-    } else {
-        quote!(__Some(_) = kept)
-    };
-    (!program.machine.start.is_empty())
-        .then(|| quote!(if let #is_started {} else { Self::__start(kept, ctx, dt, now); }))
+    let is_started = is_started(program, &quote!(_))?;
+    Some(quote!(if let #is_started {} else { Self::__start(kept, ctx, dt, now); }))
 }
 
 /// The same, and then for the subtrees that start locked.
@@ -119,62 +95,45 @@ pub fn start_all(program: &Program<'_>) -> Option<TokenStream> {
     if program.machine.subtree_starts.is_empty() {
         return start(program);
     }
-    Some(quote!(<Self as __bt::Branch<_>>::start_branch(kept, ctx, dt, now, probe);))
+    Some(quote!(<Self as __bt::Branch<_>>::start_branch(kept, ctx, dt, probe, now);))
 }
 
 /// The method of `Branch` that does so.
 pub fn start_branch(program: &Program<'_>) -> Option<TokenStream> {
     let context = &program.context;
-    let start = start(program);
-    let open = open(program, &quote!(return));
-    let starts = &program.machine.subtree_starts;
-    let subtrees = Printer::new(Access::exclusive(program, quote!(return))).statements(starts);
-    (start.is_some() || !starts.is_empty()).then(|| quote! {
+    let own = [start(program), open(program, &quote!(return))];
+    let access = Access::exclusive(program, quote!(return));
+    let subtrees = value::statements(&access, &program.machine.subtree_starts);
+    let body = if_any(quote!(#(#own)* #subtrees))?;
+    Some(quote! {
         #[inline(always)]
-        fn start_branch(kept: &mut Self::Kept, ctx: &mut #context, dt: __Duration, now: __Now, probe: &mut impl __Probe) {
-            #start #open #subtrees
-        }
+        fn start_branch(kept: &mut Self::Kept, ctx: &mut #context, dt: __Duration, probe: &mut impl __Probe, now: __Now) { #body }
     })
 }
 
 pub fn start_function(program: &Program<'_>) -> Option<TokenStream> {
     let start = Some(&program.machine.start).filter(|it| !it.is_empty())?;
     let context = &program.context.anonymous;
-    let mut printer = Printer::new(Access::exclusive(program, quote!(return)));
-    let body = if program.is_saved() {
-        complete(&mut printer, start)
+    let access = &Access::exclusive(program, quote!(return));
+    let body = if program.is_saved {
+        // It makes only what no load has given.
+        let makes = value::statements(access, &start.makes());
+        let triggers: Vec<_> = start
+            .triggered
+            .iter()
+            .map(|it| access.place(it.0))
+            .collect();
+        let locks = (start.triggered.iter()).map(|it| value::statements(access, [&it.1]));
+        quote!(#makes #(if #triggers != 0 { #triggers = 0; #locks })* kept.start = __bt::Start::Started;)
     } else {
-        make(&mut printer, start)
+        let names = start.values.iter().map(|it| slot_name(program, it.0));
+        let values = start.values.iter().map(|it| value::print(access, &it.1));
+        let statements = value::statements(access, &start.statements);
+        let new = new(program, true);
+        quote!(#(let #names = #values;)* *kept = { let mut kept = #new; #statements __Some(kept) };)
     };
     Some(quote! {
-        #[cold]
-        #[inline]
+        #[cold] #[inline]
         fn __start(kept: &mut <Self as __bt::Memory>::Kept, ctx: &mut #context, dt: __bt::Duration, now: __bt::Now) { #body }
     })
-}
-
-fn make(printer: &mut Printer<'_>, start: &Start) -> TokenStream {
-    let program = printer.access.program;
-    let values = start.values.iter().map(|(slot, value)| {
-        let name = slot_name(program, *slot);
-        let value = printer.value(value);
-        quote!(let #name = #value;)
-    });
-    let values: TokenStream = values.collect();
-    let statements = printer.statements(&start.statements);
-    let new = new(program, |slot| {
-        program.machine[slot].role.user_type().is_some()
-    });
-    quote!(#values *kept = { let mut kept = #new; #statements __Some(kept) };)
-}
-
-/// Makes only what no load has given.
-fn complete(printer: &mut Printer<'_>, start: &Start) -> TokenStream {
-    let mut code = printer.statements(&start.makes());
-    for (trigger, lock) in &start.triggered {
-        let trigger = printer.access.place(*trigger);
-        let lock = printer.statements([lock]);
-        code.extend(quote!(if #trigger != 0 { #trigger = 0; #lock }));
-    }
-    quote!(#code kept.start = __bt::Start::Started;)
 }

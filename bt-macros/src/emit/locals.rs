@@ -3,10 +3,7 @@
 //! Hygiene does not part a `let state` from a `const state`, which turns it into a pattern. A function
 //! of that name hides the constant, and can itself be shadowed.
 
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
-
-use super::Program;
+use super::prelude::*;
 
 /// All but those that start with `__` or end in a number. The fuzzer checks that none is missing.
 pub const NAMES: &str = "aborting_from aborts again alarm below cause child children clock closed ctx decider \
@@ -18,7 +15,7 @@ pub const NAMES: &str = "aborting_from aborts again alarm below cause child chil
 pub(super) fn hide_items(program: &Program<'_>) -> TokenStream {
     let names = NAMES
         .split(' ')
-        .filter(|name| !program.type_words.contains(*name));
-    let names = names.map(|name| format_ident!("{name}"));
+        .filter(|it| !program.type_words.contains(*it));
+    let names = names.map(ident);
     quote!(use __bt::{#(nothing as #names),*};)
 }

@@ -1,65 +1,55 @@
 //! The types of run memory.
 
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
-
-use super::{Program, flags, types};
-use crate::allocate::{EnumId, FieldId, Variant, VariantId};
-use crate::machine::Role;
+use super::prelude::*;
 
 pub fn field_name(program: &Program<'_>, id: FieldId) -> Ident {
     let field = &program.layout[id];
-    match (field.slots.first(), field.variant) {
-        (Some(&slot), _) => match program.machine[slot].role {
-            // A node can hold several threads.
-            role @ (Role::Tag(thread) | Role::Reason(thread)) => {
-                program.name(program.machine[thread].top, role.name())
-            }
-            role => program.name(program.machine[slot].node, role.name()),
-        },
-        (None, variant) => {
-            let node = variant.map(|variant| program.layout[variant].node);
-            program.name(node.unwrap_or_default(), "below")
+    let Some(slot) = field.slots.first().map(|&it| &program[it]) else {
+        return program.name(
+            program.layout[field.variant.unwrap_or_default()].node,
+            "below",
+        );
+    };
+    match slot.role {
+        // A node can hold several threads.
+        Role::Tag(thread) | Role::Reason(thread) => {
+            program.name(program[thread].top, slot.role.name())
         }
+        role => program.name(slot.node, role.name()),
     }
 }
 
-/// Each group as a field, with a type, a value or a pattern for each of its members. A pattern
-/// leaves out those with `None`.
+/// Each group as a field, with a type, a value or a pattern for each of its members. A pattern leaves out those with `None`.
 pub fn group_fields(
-    variant: &Variant,
+    it: &Variant,
     mut member: impl FnMut(FieldId) -> Option<TokenStream>,
 ) -> TokenStream {
-    let groups = variant.groups.iter().enumerate();
-    let groups = groups.filter_map(|(index, group)| {
+    let groups = it.groups.iter().enumerate().filter_map(|(index, group)| {
         let members: Vec<_> = group.iter().map(|&field| member(field)).collect();
-        members.iter().any(Option::is_some).then(|| {
-            let name = format_ident!("threads_{index}");
-            let members = members.into_iter().map(|it| it.unwrap_or(quote!(_)));
-            quote!(#name: (#(#members,)*),)
-        })
+        members.iter().find(|it| it.is_some())?;
+        let name = format_ident!("threads_{index}");
+        let members = members.into_iter().map(|it| it.unwrap_or(quote!(_)));
+        Some(quote!(#name: (#(#members,)*),))
     });
     groups.collect()
 }
 
 pub fn enum_name(id: EnumId) -> Ident {
     match id.0 {
-        0 => format_ident!("__State"),
+        0 => ident("__State"),
         number => format_ident!("__State{number}"),
     }
 }
 
 /// Such as `Wait7`, or `ForEachPatrol7` under a label.
-pub fn variant_name(program: &Program<'_>, id: VariantId, is_stopping: bool) -> Ident {
+fn variant_name(program: &Program<'_>, id: VariantId, is_stopping: bool) -> Ident {
     let node = program.layout[id].node;
     let source = &program.tree[node].source;
     let label = source.label_in_camel_case().unwrap_or_default();
     let prefix = if is_stopping { "Stopping" } else { "" };
-    let mut name = format!("{prefix}{}{label}", source.kind);
-    if name.ends_with(|last: char| last.is_ascii_digit()) {
-        name.push('N');
-    }
-    format_ident!("{name}{}", node.0)
+    let ends_in_digit = label.ends_with(|last: char| last.is_ascii_digit());
+    let gap = if ends_in_digit { "N" } else { "" };
+    format_ident!("{prefix}{}{label}{gap}{}", source.kind, node.0)
 }
 
 pub fn variant_path(program: &Program<'_>, id: VariantId, is_stopping: bool) -> TokenStream {
@@ -70,10 +60,9 @@ pub fn variant_path(program: &Program<'_>, id: VariantId, is_stopping: bool) -> 
 
 /// Matches a variant, whether or not it is stopping. `fields` ends in a comma.
 pub fn variant_pattern(program: &Program<'_>, id: VariantId, fields: &TokenStream) -> TokenStream {
-    let running = variant_path(program, id, false);
-    let stopping = (program.layout[id].can_stop).then(|| variant_path(program, id, true));
-    let stopping = stopping.into_iter();
-    quote!(#running { #fields .. } #(| #stopping { #fields .. })*)
+    let phases = &[false, true][..=usize::from(program.layout[id].can_stop)];
+    let paths = phases.iter().map(|&it| variant_path(program, id, it));
+    quote!(#(#paths { #fields .. })|*)
 }
 
 pub fn accessor_name(program: &Program<'_>, id: VariantId) -> Ident {
@@ -88,49 +77,43 @@ fn accessor(program: &Program<'_>, id: VariantId) -> TokenStream {
     let name = accessor_name(program, id);
     quote! {
         #[inline]
-        fn #name(&mut self) -> __bt::Option<(#(&mut #types),*)> {
-            match self { #pattern => __Some((#(#names),*)), _ => __bt::None }
-        }
+        fn #name(&mut self) -> __bt::Option<(#(&mut #types),*)> { match self { #pattern => __Some((#(#names),*)), _ => __bt::None } }
     }
 }
 
 /// The value of an enum in which nothing runs.
 pub fn idle(program: &Program<'_>, id: EnumId) -> TokenStream {
     let name = enum_name(id);
-    let marker = program.is_generic().then(|| quote!((__bt::PhantomData)));
+    let marker = program.is_generic.then(|| quote!((__bt::PhantomData)));
     quote!(#name::Idle #marker)
 }
 
 fn field_type(program: &Program<'_>, id: FieldId) -> TokenStream {
-    let field = &program.layout[id];
     let arguments = &program.arguments;
-    match field.holds.map(enum_name) {
+    match program.layout[id].holds.map(enum_name) {
         Some(name) => quote!(#name #arguments),
-        None => types::stored_type(program, field.slots[0]),
+        None => types::stored_type(program, program.layout[id].slots[0]),
     }
 }
 
 /// What to store in a field for a value, or without one for what it starts as.
 pub fn first_value(program: &Program<'_>, id: FieldId, value: Option<TokenStream>) -> TokenStream {
-    let field = &program.layout[id];
-    match field.holds {
+    match program.layout[id].holds {
         Some(inner) => idle(program, inner),
-        None => types::stored(program, field.slots[0], value),
+        None => types::stored(program, program.layout[id].slots[0], value),
     }
 }
 
 /// Something for each field of the struct: `flags` for those, and what `other` gives for the rest.
 pub fn for_each_field<T>(program: &Program<'_>, flags: T, other: impl Fn(FieldId) -> T) -> Vec<T> {
     let flags = (program.layout.flags > 0).then_some(flags);
-    let others = program.layout.plain_fields().map(other);
+    let others = program.layout.plain_fields.iter().copied().map(other);
     flags.into_iter().chain(others).collect()
 }
 
 /// The names of the struct's fields.
 pub fn plain_names(program: &Program<'_>) -> Vec<Ident> {
-    for_each_field(program, format_ident!("flags"), |it| {
-        field_name(program, it)
-    })
+    for_each_field(program, ident("flags"), |it| field_name(program, it))
 }
 
 /// The run memory of a tree that is not running.
@@ -139,52 +122,41 @@ pub fn idle_run(program: &Program<'_>) -> TokenStream {
         return idle(program, EnumId(0));
     }
     let names = plain_names(program);
-    let values = for_each_field(program, quote!(__bt::Bits::EMPTY), |it| {
-        first_value(program, it, None)
-    });
+    let blank = |it| first_value(program, it, None);
+    let values = for_each_field(program, quote!(__bt::Bits::EMPTY), blank);
     quote!(__Run { #(#names: #values,)* })
 }
 
-/// `derives` are those of the struct.
-pub fn items(program: &Program<'_>, derives: &TokenStream) -> TokenStream {
-    let (generics, _, where_clause) = program.tree.header.generics.split_for_impl();
-    let names = plain_names(program);
-    let types = for_each_field(program, flags::ty(program), |it| field_type(program, it));
+/// If the struct `can_derive` its traits, it does.
+pub fn items(program: &Program<'_>, can_derive: bool) -> TokenStream {
     let enums = (0..program.layout.enums.len()).map(|id| enum_item(program, EnumId(id)));
     if program.layout.is_one_enum() {
         return quote!(use __State as __Run; #(#enums)*);
     }
+    let derives = can_derive.then_some(&program.header.memory_derives);
+    let name = program.declare(&ident("__Run"));
+    let names = plain_names(program);
+    let types = for_each_field(program, flags::ty(program), |it| field_type(program, it));
     // Left to itself, rustc puts the bytes last, where a small processor is slow to reach them.
-    quote! {
-        #derives
-        #[cfg_attr(target_os = "none", repr(C))]
-        pub struct __Run #generics #where_clause { #(#names: #types,)* }
-
-        #(#enums)*
-    }
+    quote!(#derives #[cfg_attr(target_os = "none", repr(C))] pub struct #name { #(#names: #types,)* } #(#enums)*)
 }
 
 fn enum_item(program: &Program<'_>, id: EnumId) -> TokenStream {
-    let header = &program.tree.header;
-    let (generics, _, where_clause) = header.generics.split_for_impl();
-    let derives = &header.memory_derives;
-    let name = enum_name(id);
     let layout = program.layout;
-    // Those that are stopping come after the rest, so that one comparison tells them apart.
-    let running = layout[id].variants.iter().map(|&it| (it, false));
-    let stopping = layout[id]
-        .variants
-        .iter()
-        .filter(|&&it| layout[it].can_stop);
-    let variants = running.chain(stopping.map(|&it| (it, true)));
-    let variants = variants.map(|(variant, is_stopping)| {
-        let mut fields = layout[variant].fields.clone();
-        fields.retain(|&field| layout[variant].is_loose(field));
+    let all = || layout[id].variants.iter().copied();
+    // Those that are stopping come after the rest, so that one comparison parts them.
+    let stopping = all().filter(|&it| layout[it].can_stop).map(|it| (it, true));
+    let variants = (all().map(|it| (it, false)).chain(stopping)).map(|(variant, is_stopping)| {
+        let mut fields = layout[variant].loose.clone();
         fields.sort_by_key(|&field| alignment_rank(program, field));
-        let names = fields.iter().map(|&field| {
-            let slot = layout[field].slots.first().copied();
-            types::at_type(program, slot, field_name(program, field))
-        });
+        let name = |&it: &FieldId| {
+            types::at_type(
+                program,
+                layout[it].slots.first().copied(),
+                field_name(program, it),
+            )
+        };
+        let names = fields.iter().map(name);
         let types = fields.iter().map(|&field| field_type(program, field));
         let name = variant_name(program, variant, is_stopping);
         let groups = group_fields(&layout[variant], |field| Some(field_type(program, field)));
@@ -193,53 +165,35 @@ fn enum_item(program: &Program<'_>, id: EnumId) -> TokenStream {
     let variants: Vec<_> = variants.collect();
     // Left alone, the compiler may hide the tag in a field to save a byte. With several variants it
     // then takes each tick a few instructions to decode.
-    let repr = match layout[id].variants.len() {
+    let repr = match all().count() {
         0..3 => None,
         _ if variants.len() < 1 << u8::BITS => Some(quote!(#[repr(u8)])),
         _ => Some(quote!(#[repr(u16)])),
     };
-    let marker = types::marker(program).map(|marker| quote!((#marker)));
-    let accessors = layout[id]
-        .variants
-        .iter()
-        .filter(|&&it| layout.has_accessor(it));
-    let accessors: Vec<_> = accessors.map(|&it| accessor(program, it)).collect();
-    let accessors = (!accessors.is_empty()).then(|| {
-        let header = program.impl_for(&name, None);
-        quote!(#header { #(#accessors)* })
-    });
     // Firmware makes a small tree with a few instructions, unless that is all zeros: then it links `memset`.
     // For a larger one it links that or `memcpy`, which is four times the size.
-    let idle = quote!(Idle #marker,);
-    let (first, last) = if id.0 == 0 && types::has_subtrees(program) {
-        let on_bare_metal = quote!(target_os = "none");
-        (
-            quote!(#[cfg(#on_bare_metal)] #idle),
-            quote!(#[cfg(not(#on_bare_metal))] #idle),
-        )
+    let marker = types::marker(program).into_iter();
+    let idle = quote!(Idle #((#marker))*,);
+    let is_large = id.0 == 0 && program.machine.subtrees().next().is_some();
+    let variants = if is_large {
+        quote!(#[cfg(target_os = "none")] #idle #(#variants)* #[cfg(not(target_os = "none"))] #idle)
     } else {
-        (quote!(), idle)
+        quote!(#(#variants)* #idle)
     };
-    quote! {
-        #derives
-        #repr
-        pub enum #name #generics #where_clause { #first #(#variants)* #last }
-
-        #accessors
-    }
+    let accessors = all().filter(|&it| layout.has_accessor(it));
+    let accessors = if_any(accessors.map(|it| accessor(program, it)).collect()).into_iter();
+    let header = program.impl_for(quote!(), &enum_name(id));
+    let derives = &program.header.memory_derives;
+    let name = program.declare(&enum_name(id));
+    quote!(#derives #repr pub enum #name { #variants } #(#header { #accessors })*)
 }
 
 /// With a `repr` the compiler keeps the fields' order, so those that are likely the least aligned come first.
 fn alignment_rank(program: &Program<'_>, id: FieldId) -> u8 {
     let layout = program.layout;
-    let field = &program.layout[id];
-    let Some(inner) = field.holds else {
-        let is_subtree = matches!(program.machine[field.slots[0]].role, Role::SubtreeRun(_));
-        return 1 + u8::from(is_subtree);
+    let Some(inner) = layout[id].holds else {
+        return 1 + u8::from(is!(SubtreeRun)(program[layout[id].slots[0]].role));
     };
-    let variants = layout[inner].variants.iter();
-    let ranks = variants
-        .flat_map(|&it| &layout[it].fields)
-        .map(|&it| alignment_rank(program, it));
-    if ranks.max() == Some(2) { 2 } else { 0 }
+    let mut fields = (layout[inner].variants.iter()).flat_map(|&it| &layout[it].fields);
+    2 * u8::from(fields.any(|&it| alignment_rank(program, it) == 2))
 }

@@ -1,79 +1,39 @@
 //! The constant table behind `outline()`.
 
-use std::iter;
+use std::fmt::Write;
 
-use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
-use syn::ext::IdentExt;
-
-use super::blame::{subtree_type, subtrees};
-use super::{Program, number};
+use super::prelude::*;
 use crate::tokens::digest;
-use crate::tree::{NodeId, Source, Tree};
 
 /// The constants of `Inspect`.
 pub fn constants(program: &Program<'_>) -> TokenStream {
-    let name = &program.tree.header.name;
-    let file = quote_spanned!(name.span()=> __bt::file!());
-    let name = name.unraw().to_string();
-    let rows = program.tree.ids().map(|id| row(program, id));
-    let [grafts, bare_grafts] = [quote!(OUTLINE), quote!(BARE_OUTLINE)].map(|constant| {
-        let grafts = subtrees(program).map(|(id, ty)| {
-            let ty = subtree_type(program, id, ty);
-            quote!(__bt::Graft::new(#id, <#ty as __bt::Inspect>::#constant))
-        });
-        quote!(&__bt::Graft::accumulate([#(#grafts),*]))
+    let file = quote_spanned!(program.header.name.span()=> __bt::file!());
+    let name = name_of(&program.header.name);
+    let mut text = program.header.name.to_string();
+    let mut rows = Vec::new();
+    for id in program.tree.ids() {
+        let source = &program.tree[id].source;
+        borrow!(source => kind, key, arguments, doc);
+        let label = source.full_label().unwrap_or_default();
+        let children = program[id].children.len();
+        _ = write!(text, "{key}=>{label}:{kind}({arguments}){children},");
+        let end = number(program[id].end);
+        // `line!` gives the line of its own tokens.
+        let line = quote_spanned!(source.span=> __bt::line!());
+        rows.push(quote!((#kind, #label, #key, #arguments, #doc, #line, #end)));
+    }
+    let [grafts, bare_grafts] = ["OUTLINE", "BARE_OUTLINE"].map(ident).map(|constant| {
+        let ids = program.machine.subtrees().map(|it| program[it.0].node);
+        let trees =
+            (program.machine.subtrees()).map(|it| types::subtree_as(program, it.0, "Inspect"));
+        quote!(&__bt::Graft::accumulate([#(__bt::Graft::new(#ids, #trees::#constant)),*]))
     });
-    let count = number(program.tree.nodes.len());
-    let shape = shape(program.tree);
+    let count = number(rows.len());
+    let shape = digest(&text);
     quote! {
         const OUTLINE: &'static __bt::Outline = &__bt::Table::outline(&__bt::Table {
-            name: #name,
-            file: #file,
-            shape: #shape,
-            count: #count,
-            rows: &[#(#rows),*],
-            grafts: #grafts,
+            name: #name, file: #file, shape: #shape, count: #count, rows: &[#(#rows),*], grafts: #grafts,
         });
         const BARE_OUTLINE: &'static __bt::Outline = &__bt::Table::outline(&__bt::Table::bare(#count, #bare_grafts));
     }
-}
-
-/// A hash of the tree's text.
-fn shape(tree: &Tree) -> u32 {
-    let nodes = tree.nodes.iter().map(|node| {
-        let Source {
-            kind,
-            key,
-            arguments,
-            ..
-        } = &node.source;
-        let label = label(&node.source);
-        let children = node.children.len();
-        format!("{key}=>{label}:{kind}({arguments}){children},")
-    });
-    let text: String = iter::once(tree.header.name.to_string())
-        .chain(nodes)
-        .collect();
-    digest(&text)
-}
-
-fn row(program: &Program<'_>, id: NodeId) -> TokenStream {
-    let source = &program.tree[id].source;
-    let Source {
-        kind,
-        key,
-        arguments,
-        doc,
-        ..
-    } = source;
-    let label = label(source);
-    let end = number(program.machine[id].end);
-    // `line!` gives the line of its own tokens.
-    let line = quote_spanned!(source.span=> __bt::line!());
-    quote!((#kind, #label, #key, #arguments, #doc, #line, #end))
-}
-
-pub fn label(source: &Source) -> String {
-    source.full_label().unwrap_or_default()
 }

@@ -5,126 +5,129 @@
 
 use std::ops::Range;
 
-use super::{Exits, Lowering};
-use crate::machine::{Label, Local, Op, Reason, Role, Statement, ThreadId, Value};
-use crate::tree::NodeId;
+use super::prelude::*;
 
-/// Gives the node a reason for each of its plans, and returns the first. Its children must not have
+/// Gives the node its rule and a reason for each of its plans, and returns the first. Its children must not have
 /// been lowered yet.
-pub fn add_reasons(cx: &mut Lowering<'_>, id: NodeId, plans: &[&'static str]) -> usize {
-    let thread = cx.node(id).thread;
-    let plans = if cx.node(id).can_run() { plans } else { &[] };
-    let can_pend = cx.node(id).can_pend;
-    let reasons = &mut cx.machine[thread].reasons;
-    let first = reasons.len();
-    reasons.extend(plans.iter().map(|&plan| Reason {
-        node: Some(id),
-        plan,
-        can_occur: can_pend.into(),
-    }));
-    cx.machine[id].reasons = first..first + plans.len();
+pub fn add_reasons(cx: &mut Cx<'_>, id: NodeId, rule: Rule, plans: &[&'static str]) -> usize {
+    let thread = cx[id].thread;
+    let first = cx[thread].reasons.len();
+    for &plan in if cx[id].can_run() { plans } else { &[] } {
+        let reason = Reason {
+            node: Some(id),
+            plan,
+            can_occur: cx[id].can_pend.into(),
+        };
+        cx[thread].reasons.push(reason);
+    }
+    cx[id].rule = rule;
+    cx[id].reasons = first..cx[thread].reasons.len();
     first
 }
 
-pub fn has_reason(cx: &Lowering<'_>, thread: ThreadId, reasons: Range<usize>) -> Value {
-    match cx.machine[thread].reason {
-        Some(_) if !reasons.is_empty() => Op::ReasonIn(thread, reasons).of([]),
+pub fn has_reason(cx: &Cx<'_>, thread: ThreadId, reasons: Range<usize>) -> Value {
+    match cx[thread].reason {
+        Some(_) if !reasons.is_empty() => Op::ReasonIn(thread, reasons).into(),
         _ => reasons.contains(&Reason::NONE).into(),
     }
 }
 
-pub fn has_no_reason(cx: &Lowering<'_>, thread: ThreadId) -> Value {
-    has_reason(cx, thread, Reason::NONE..Reason::NONE + 1)
-}
-
 /// Whether the thread's parent is waiting for it to stop.
-pub fn is_aborted(cx: &Lowering<'_>, thread: ThreadId) -> Value {
-    has_reason(cx, thread, Reason::ABOVE..Reason::ABOVE + 1)
+pub fn is_aborted(cx: &Cx<'_>, thread: ThreadId) -> Value {
+    has_reason(cx, thread, only(Reason::ABOVE))
 }
 
-pub fn set_reason(cx: &mut Lowering<'_>, thread: ThreadId, reason: impl Into<Value>) {
-    if cx.machine[thread].reason.is_some() {
-        cx.code.push(Statement::SetReason(thread, reason.into()));
+pub fn set_reason(cx: &mut Cx<'_>, thread: ThreadId, reason: impl Into<Value>) {
+    if cx[thread].reason.is_some() {
+        cx.push(Statement::SetReason(thread, reason.into()));
     }
 }
 
 /// Jumps if the node is waiting for an abort that it began.
-pub fn if_interrupting(cx: &mut Lowering<'_>, id: NodeId, carry_on: Label) {
-    let node = cx.node(id);
-    let test = has_reason(cx, node.thread, node.reasons.clone());
-    let test = Value::all([can_occur(cx, node.thread, node.reasons.clone()), test]);
-    cx.code.jump_if(test, carry_on);
+pub fn if_interrupting(cx: &mut Cx<'_>, id: NodeId, carry_on: Label) {
+    let is_own = has_reason(cx, cx[id].thread, cx[id].reasons.clone());
+    cx.jump_if(can_occur(cx, id, cx[id].reasons.clone()) & is_own, carry_on);
+}
+
+/// Goes on at such a label, with the reason of that abort as the [`Local::Plan`].
+pub fn carry_on_at(cx: &mut Cx<'_>, id: NodeId, carry_on: Label) {
+    cx.place(carry_on);
+    cx.set(Local::Plan, Op::Reason(cx[id].thread));
 }
 
 /// A constant: whether an abort of the node's children has to know that they have had their tick. It
 /// does if it counts time, ticks, or may find a task pending. The children must have been lowered.
-pub fn minds_a_second_step(cx: &Lowering<'_>, id: NodeId) -> Value {
-    let mut slots = cx
-        .machine
-        .branch(id)
-        .flat_map(|below| &cx.node(below).slots);
-    let has_such_slot = slots.any(|&slot| {
-        let role = cx.machine[slot].role;
-        matches!(
-            role,
-            Role::Since | Role::Turns { .. } | Role::SubtreeRun(_) | Role::Reason(_)
-        )
-    });
-    let ticks_on = (cx.machine.branch(id)).any(|below| cx.node(below).rule.shields());
-    let thread = cx.node(id).thread;
-    let inner = cx.node(id).reasons.end..cx.machine[thread].reasons.len();
-    Value::any([
-        (has_such_slot || ticks_on).into(),
-        can_occur(cx, thread, inner),
-    ])
+pub fn minds_a_second_step(cx: &Cx<'_>, id: NodeId) -> Value {
+    let minds = |&slot: &SlotId| is!(Since | Turns | SubtreeRun | Reason)(cx[slot].role);
+    let inner = cx[id].reasons.end..cx[cx[id].thread].reasons.len();
+    can_occur(cx, id, inner)
+        | cx.any_in(id, |it| {
+            cx[it].slots.iter().any(minds) || cx[it].rule.shields()
+        })
 }
 
-/// A constant: whether an abort for any of these reasons can be pending.
-fn can_occur(cx: &Lowering<'_>, thread: ThreadId, reasons: Range<usize>) -> Value {
-    let reasons = cx.machine[thread].reasons[reasons].iter();
+/// A constant: whether an abort for any of these reasons of the node's thread can be pending.
+fn can_occur(cx: &Cx<'_>, id: NodeId, reasons: Range<usize>) -> Value {
+    let reasons = cx[cx[id].thread].reasons[reasons].iter();
     let mut tests: Vec<_> = reasons.map(|reason| reason.can_occur.clone()).collect();
     tests.dedup();
     Value::any(tests)
 }
 
 /// The call that aborts all of a thread, and says whether that is done.
-pub fn stop_thread(cx: &Lowering<'_>, thread: ThreadId, again: impl Into<Value>) -> Value {
-    let arguments = [cx.now.clone(), Reason::ABOVE.into(), again.into()];
-    Op::Stop(cx.machine[thread].stop).of(arguments)
+pub fn stop_thread(cx: &Cx<'_>, thread: ThreadId, again: impl Into<Value>) -> Value {
+    stop_for(cx, thread, Reason::ABOVE, again.into())
 }
 
-/// The call that aborts what runs below a node in its own thread.
-pub fn stop_below(cx: &Lowering<'_>, id: NodeId, reason: Value, again: Value) -> Value {
-    let stop = cx.machine[cx.node(id).thread].stop;
-    Op::Stop(stop).of([cx.now.clone(), reason, again])
+/// The same for what runs below the node that has this reason.
+pub fn stop_for(cx: &Cx<'_>, thread: ThreadId, reason: impl Into<Value>, again: Value) -> Value {
+    apply!(Op::Stop(cx[thread].stop), cx.now(), reason.into(), again)
+}
+
+/// Makes such a call, whose reason is this one or one that follows it, and goes on if that is done.
+pub fn call_stop(code: &mut Draft, call: Value, reason: usize, pending: Label) {
+    let site = code.block();
+    code.function.stops.push((site, reason));
+    labels!(code => done);
+    code.branch(call, done, pending);
+    code.place(done);
+}
+
+/// Makes one, and clears [`Local::Done`] if it is pending.
+pub fn stop_too(cx: &mut Cx<'_>, stop: Value) {
+    cx.unless(stop, |cx| cx.set(Local::Done, false));
 }
 
 /// Begins or carries on the abort of the node's children, and goes on once that is done, with
 /// [`Local::Resumed`] set if it can be pending.
-pub fn interrupt(
-    cx: &mut Lowering<'_>,
-    id: NodeId,
-    reason: Value,
-    again: impl Into<Value>,
-    exits: Exits,
-) {
-    let stop = stop_below(cx, id, reason.clone(), again.into());
-    if cx.node(id).can_pend {
-        cx.code
-            .call_stop(stop, cx.node(id).reasons.start, exits.running);
-        let thread = cx.node(id).thread;
-        cx.code
-            .set(Local::Resumed, Op::Reason(thread).of([]).equals(reason));
-        set_reason(cx, thread, Reason::NONE);
-    } else {
-        cx.code.run(stop);
+pub fn interrupt(cx: &mut Cx<'_>, id: NodeId, reason: Value, again: Value, exits: Exits) {
+    let thread = cx[id].thread;
+    let stop = stop_for(cx, thread, &reason, again);
+    if !cx[id].can_pend {
+        return cx.run(stop);
     }
+    let first = cx[id].reasons.start;
+    call_stop(&mut cx.code, stop, first, exits.running);
+    cx.set(Local::Resumed, Op::Reason(thread).equals(reason));
+    set_reason(cx, thread, Reason::NONE);
 }
 
-/// Makes a stop call, and clears [`Local::Done`] if it is pending.
-pub fn stop_too(cx: &mut Lowering<'_>, stop: Value) {
-    cx.code
-        .when(!stop, [Statement::Set(Local::Done, false.into())]);
+/// A watcher's work on a later tick, for its last reason. `test` jumps to one of two labels: if the children stay,
+/// or are to be aborted. This goes on once they have stopped, and gives the first, which is yet to be placed.
+pub fn interrupt_if<'t>(
+    cx: &mut Cx<'t>,
+    id: NodeId,
+    exits: Exits,
+    test: impl FnOnce(&mut Cx<'t>, Label, Label),
+) -> Label {
+    labels!(cx => stays, changes, abort);
+    if_interrupting(cx, id, abort);
+    if_spared(cx, id, stays);
+    test(cx, stays, changes);
+    cx.between(changes, abort, |cx| cx.trace_cause("interrupt", id, id));
+    cx.place(abort);
+    interrupt(cx, id, (cx[id].reasons.end - 1).into(), false.into(), exits);
+    stays
 }
 
 /// The plans of a node that returns a verdict once its children have stopped.
@@ -132,76 +135,69 @@ pub const VERDICTS: &[&str] = &["will succeed", "will fail"];
 
 /// For such a node, returns the verdict that is its [`Local::Plan`] if [`Local::Done`] is set, and
 /// otherwise goes on waiting.
-pub fn conclude(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
-    let thread = cx.node(id).thread;
-    let succeeds = cx.node(id).reasons.start;
-    if cx.node(id).can_pend {
-        let done = cx.code.label("done");
-        cx.code.jump_if(Local::Done.into(), done);
-        set_reason(cx, thread, Local::Plan);
-        cx.code.jump(exits.running);
-        cx.code.place(done);
-        let may_have_waited = can_occur(cx, thread, cx.node(id).reasons.clone());
-        let clear = Statement::SetReason(thread, Reason::NONE.into());
-        cx.code.when(may_have_waited, [clear]);
+pub fn conclude(cx: &mut Cx<'_>, id: NodeId, exits: Exits) {
+    let thread = cx[id].thread;
+    if cx[id].can_pend {
+        cx.unless(Local::Done, |cx| {
+            set_reason(cx, thread, Local::Plan);
+            cx.jump(exits.running);
+        });
+        let may_have_waited = can_occur(cx, id, cx[id].reasons.clone());
+        cx.when(may_have_waited, |cx| set_reason(cx, thread, Reason::NONE));
     }
-    let has_succeeded = Value::from(Local::Plan).equals(succeeds);
-    cx.code.branch(has_succeeded, exits.success, exits.failure);
+    let has_succeeded = Local::Plan.equals(cx[id].reasons.start);
+    cx.branch(has_succeeded, exits.success, exits.failure);
 }
 
-pub fn any_child_runs(cx: &Lowering<'_>, id: NodeId) -> Value {
-    let children = cx.children(id).iter();
-    Value::any(children.map(|&child| cx.node(child).is_running()))
+pub fn any_child_runs(cx: &Cx<'_>, id: NodeId) -> Value {
+    Value::any(cx.children(id).iter().map(|&it| cx[it].is_running()))
 }
 
-/// Tells the tracer that the node begins an abort, if the test holds.
-pub fn trace_interrupt(cx: &mut Lowering<'_>, id: NodeId, cause: Value, test: Value) {
-    let event = Statement::Trace("interrupt", vec![id.0.into(), cause]);
-    cx.code
-        .when(Value::all([Op::IsTraced.of([]), test]), [event]);
+/// Reports to a tracer that the node begins an abort, if the test holds.
+pub fn trace_interrupt(cx: &mut Cx<'_>, id: NodeId, cause: impl Into<Value>, test: Value) {
+    let is_traced = Op::IsTraced.value() & test;
+    cx.when(is_traced, |cx| cx.trace_cause("interrupt", id, cause));
 }
 
-/// Has the stop function return at this node if the abort is the node's own. `body` lowers the
-/// children.
+/// Has the stop function return at this node if the abort is the node's own. `body` lowers the children.
 pub fn limit_own_aborts<'t>(
-    cx: &mut Lowering<'t>,
+    cx: &mut Cx<'t>,
     id: NodeId,
     exits: Exits,
-    body: impl FnOnce(&mut Lowering<'t>, Exits),
+    body: impl FnOnce(&mut Cx<'t>, Exits),
 ) {
-    let inner = Exits {
-        stopped: cx.stop.label("stopped"),
-        pending: cx.stop.label("pending"),
-        ..exits
-    };
-    body(cx, inner);
-    let own = &cx.node(id).reasons;
-    let is_from_above = Value::any([
-        own.is_empty().into(),
-        Value::from(Local::Why).less_than(own.start),
-    ]);
-    let [done, pending] = cx.stop_returns;
-    for (label, above, own) in [
-        (inner.stopped, exits.stopped, done),
-        (inner.pending, exits.pending, pending),
-    ] {
-        cx.stop.place(label);
-        cx.stop.branch(is_from_above.clone(), above, own);
-    }
+    labels!(cx.stop => stopped, pending);
+    body(cx, exits.stopping_at(stopped, pending));
+    let is_from_above = Local::Why.less_than(cx[id].reasons.start) | cx[id].reasons.is_empty();
+    let stop = &mut cx.stop;
+    stop.place(stopped);
+    stop.branch(&is_from_above, exits.stopped, stop.returns[0]);
+    stop.place(pending);
+    stop.branch(is_from_above, exits.pending, stop.returns[1]);
+}
+
+/// The same, for a node that also does `work` [on each later tick](on_each_tick).
+pub fn watch<'t>(
+    cx: &mut Cx<'t>,
+    id: NodeId,
+    exits: Exits,
+    work: impl FnOnce(&mut Cx<'t>),
+    body: impl FnOnce(&mut Cx<'t>, Exits),
+) {
+    limit_own_aborts(cx, id, exits, |cx, exits| {
+        on_each_tick(cx, id, work, |cx| body(cx, exits));
+    });
 }
 
 /// Whether a task below a running node is pending, whoever aborted it.
-pub fn has_pending(cx: &Lowering<'_>, id: NodeId) -> Value {
-    let thread = cx.node(id).thread;
-    let in_thread = |below: &NodeId| cx.node(*below).thread == thread && cx.node(*below).can_pend;
+pub fn has_pending(cx: &Cx<'_>, id: NodeId) -> Value {
+    let thread = cx[id].thread;
+    let in_thread = |&it: &NodeId| cx[it].thread == thread && cx[it].can_pend;
     let inside = cx.machine.branch(id).filter(in_thread).map(|below| {
-        let is_run = |role: &Role<'_>| matches!(role, Role::SubtreeRun(_));
-        let subtree = cx.machine.slot(below, is_run);
-        let subtree = subtree.map(|run| Op::HasPending(run).of([]));
-        let threads = cx.node(below).threads.iter();
-        let threads = threads.map(|&inner| has_pending(cx, cx.machine[inner].top));
-        let is_pending = Value::any(subtree.into_iter().chain(threads));
-        Value::all([cx.node(below).is_running(), is_pending])
+        let subtree = cx.machine.slot(below, is!(SubtreeRun)).map(Op::HasPending);
+        let threads = cx[below].threads.iter();
+        let threads = threads.map(|&it| has_pending(cx, cx[it].top));
+        cx[below].is_running() & subtree.map_or_else(|| Value::any(threads), Value::from)
     });
-    Value::any([!has_no_reason(cx, thread)].into_iter().chain(inside))
+    !has_reason(cx, thread, only(Reason::NONE)) | Value::any(inside)
 }

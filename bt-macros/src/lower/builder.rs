@@ -3,239 +3,62 @@
 use std::mem;
 use std::ops::Range;
 
-use crate::machine::{
-    Block, End, Function, Label, Local, Purpose, State, Statement, ThreadId, Value,
-};
-use crate::tree::NodeId;
+use super::prelude::*;
 
+/// A function that is being written.
 #[derive(Default)]
-pub struct Builder {
-    function: Function,
+pub struct Draft {
+    pub function: Function,
     /// The block that is being written, unless the last one has ended.
     current: Option<Label>,
     /// Where the innermost dispatch sends each range of states.
-    targets: Vec<(Range<usize>, Label)>,
+    pub targets: Arms,
+    /// What the node at hand reads the time from.
+    pub now: Value,
+    /// In a stop function, the blocks in which it returns: done, and pending.
+    pub returns: [Label; 2],
+    /// In code that [looks ahead](super::sleep): the block for a tree that needs its next tick.
+    pub busy: Label,
 }
 
-/// A dispatch whose targets are still being written.
+/// A dispatch on a thread whose targets are still being written, with its block and the targets of the one around it.
 #[must_use]
-pub struct Dispatch {
-    block: Label,
-    thread: ThreadId,
-    outer_targets: Vec<(Range<usize>, Label)>,
+pub struct Dispatch(ThreadId, Label, Arms);
+
+/// Declares a label of each name, to be [placed](Builder::place) later.
+macro_rules! labels {
+    ($builder:expr => $($name:ident),+) => {
+        $(let $name = $builder.label(stringify!($name));)+
+    };
 }
+pub(crate) use labels;
 
-impl Builder {
+impl Draft {
     pub fn new(purpose: Purpose, node: NodeId) -> Self {
-        let mut builder = Self::default();
-        (builder.function.purpose, builder.function.node) = (purpose, node);
-        builder.here("start");
-        builder
+        let mut draft = Self::default();
+        draft.function.purpose = purpose;
+        draft.function.node = node;
+        draft.now = Local::Now.into();
+        draft.here("start");
+        draft
     }
 
-    pub fn finish(self) -> Function {
-        self.function
-    }
-
-    /// A block to be [placed](Self::place) later.
-    pub fn label(&mut self, name: &'static str) -> Label {
-        self.function
-            .add(Block::new(name, Vec::new(), End::default()))
-    }
-
-    pub fn cold_label(&mut self, name: &'static str) -> Label {
-        let label = self.label(name);
-        self.function[label].is_cold = true;
-        label
-    }
-
-    /// Goes on writing in this block. The code before it falls through.
-    pub fn place(&mut self, label: Label) {
-        self.jump(label);
-        self.function.order.push(label);
-        self.current = Some(label);
-    }
-
-    /// Begins a block that later code can jump back to.
-    pub fn loop_head(&mut self) -> Label {
-        let label = self.here("again");
-        self.function[label].is_loop = true;
-        label
-    }
-
-    pub fn here(&mut self, name: &'static str) -> Label {
-        let label = self.label(name);
-        self.place(label);
-        label
-    }
-
-    fn block(&mut self) -> Label {
+    pub fn block(&mut self) -> Label {
         self.current.unwrap_or_else(|| self.here("unreachable"))
     }
 
-    pub fn push(&mut self, statement: Statement) {
-        let block = self.block();
-        self.function[block].statements.push(statement);
-    }
-
-    pub fn run(&mut self, value: Value) {
-        self.push(Statement::Do(value));
-    }
-
-    pub fn set(&mut self, local: Local, value: impl Into<Value>) {
-        self.push(Statement::Set(local, value.into()));
-    }
-
-    pub fn trace(&mut self, event: &'static str, node: NodeId, more: impl Into<Vec<Value>>) {
-        let arguments = [vec![node.0.into()], more.into()].concat();
-        self.push(Statement::Trace(event, arguments));
-    }
-
-    pub fn end(&mut self, end: End) {
-        let block = self.block();
-        self.function[block].end = end;
-        self.current = None;
-    }
-
-    /// Does nothing if the last block has ended.
-    pub fn jump(&mut self, target: Label) {
-        if self.current.is_some() {
-            self.end(End::Jump(target));
-        }
-    }
-
-    pub fn branch(&mut self, test: Value, then: Label, otherwise: Label) {
-        self.branch_usually(None, test, then, otherwise);
-    }
-
-    fn branch_usually(&mut self, usual: Option<bool>, test: Value, then: Label, otherwise: Label) {
-        self.end(match test {
-            Value::Bool(holds) => End::Jump(if holds { then } else { otherwise }),
-            test => End::Branch {
-                test,
-                usual,
-                then,
-                otherwise,
-            },
-        });
-    }
-
-    pub fn jump_if(&mut self, test: Value, target: Label) {
-        let next = self.label("next");
-        self.branch(test, target, next);
-        self.place(next);
-    }
-
-    /// Leaves room for a [`jump_if`](Self::jump_if) or statements that are not yet known.
+    /// Leaves room for a test or for statements that are not yet known, in the block that this gives.
     pub fn reserve(&mut self) -> Label {
         let block = self.block();
         self.here("next");
         block
     }
 
-    pub fn fill(&mut self, reserved: Label, test: Value, target: Label) {
-        if let (End::Jump(next), false) = (&self.function[reserved].end, test == false.into()) {
-            self.function[reserved].end = End::branch(test, target, *next);
-        }
-    }
-
-    /// Puts statements where room was [reserved](Self::reserve).
-    pub fn fill_with(&mut self, reserved: Label, statements: impl IntoIterator<Item = Statement>) {
-        self.function[reserved].statements.extend(statements);
-    }
-
-    /// Goes on if the test has its usual answer, and otherwise jumps.
-    pub fn expect(&mut self, test: Value, usual: bool, unusual: Label) {
-        let next = self.label("next");
-        let (then, otherwise) = if usual {
-            (next, unusual)
-        } else {
-            (unusual, next)
-        };
-        self.branch_usually(Some(usual), test, then, otherwise);
-        self.place(next);
-    }
-
-    /// Writes code for a test that is usually false.
-    pub fn rarely(&mut self, test: Value, write: impl FnOnce(&mut Self)) {
-        let [rare, next] = ["rare", "next"].map(|name| self.label(name));
-        self.branch_usually(Some(false), test, rare, next);
-        self.place(rare);
-        write(self);
-        self.place(next);
-    }
-
-    /// Runs the statements if the test holds.
-    pub fn when(&mut self, test: Value, statements: impl IntoIterator<Item = Statement>) {
-        let next = self.label("next");
-        self.jump_if(!test, next);
-        statements.into_iter().for_each(|it| self.push(it));
-        self.place(next);
-    }
-
-    pub fn switch(&mut self, value: Value, arms: impl Into<Vec<(Value, Label)>>, otherwise: Label) {
-        let arms = arms.into();
-        if value.is_constant() {
-            let arm = arms.iter().find(|(constant, _)| *constant == value);
-            return self.end(End::Jump(arm.map_or(otherwise, |arm| arm.1)));
-        }
-        self.end(End::Switch {
-            value,
-            arms,
-            otherwise,
-        });
-    }
-
-    /// Jumps to the label at an index. The last takes whatever is left, so no index needs a panic.
-    pub fn switch_on_index(&mut self, index: Value, labels: &[Label]) {
-        if let Some((&last, others)) = labels.split_last() {
-            let arms = others.iter().enumerate();
-            let arms: Vec<_> = arms.map(|(index, &label)| (index.into(), label)).collect();
-            self.switch(index, arms, last);
-        }
-    }
-
-    /// Makes a call of a stop function, whose reason is this one or one that follows it, and goes on
-    /// if that is done.
-    pub fn call_stop(&mut self, call: Value, reason: usize, pending: Label) {
-        let site = self.block();
-        let done = self.label("done");
-        self.function.stops.push((site, reason));
-        self.branch(call, done, pending);
-        self.place(done);
-    }
-
-    /// Notes that a tick sets out from here for a thread's state.
-    pub fn mark_dispatch(&mut self, thread: ThreadId) {
-        let label = self.here("resume");
-        self.function.dispatches.push((label, thread));
-    }
-
-    /// Ends the block with a jump to whichever target is [added](Self::add_target) for the state.
+    /// Ends the block with a jump to whichever target is [added](Builder::add_target) for the state.
     pub fn begin_dispatch(&mut self, thread: ThreadId) -> Dispatch {
-        let dispatch = Dispatch {
-            block: self.block(),
-            thread,
-            outer_targets: mem::take(&mut self.targets),
-        };
+        let block = self.block();
         self.current = None;
-        dispatch
-    }
-
-    pub fn add_target(&mut self, states: Range<usize>, label: Label) {
-        if !states.is_empty() {
-            self.targets.push((states, label));
-        }
-    }
-
-    /// The same, joined to the last target if that has this label and the states before.
-    pub fn extend_target(&mut self, states: Range<usize>, label: Label) {
-        match self.targets.last_mut() {
-            Some((last, target)) if *target == label && last.end == states.start => {
-                last.end = states.end;
-            }
-            _ => self.add_target(states, label),
-        }
+        Dispatch(thread, block, mem::take(&mut self.targets))
     }
 
     /// `otherwise` is for the states without a target, which cannot occur unless it is `idle`.
@@ -243,24 +66,180 @@ impl Builder {
         /// A target with more states than this is not worth listing.
         const LISTED: usize = 4;
 
-        let mut arms = mem::replace(&mut self.targets, dispatch.outer_targets);
+        let Dispatch(thread, block, outer_targets) = dispatch;
+        let mut arms = mem::replace(&mut self.targets, outer_targets);
         // The widest takes the states that cannot occur, which saves a test. A state is also listed
         // by few of its ancestors then, so the code does not grow with depth.
-        let widest = (0..arms.len()).max_by_key(|&index| arms[index].0.len());
-        let widest = widest.filter(|&index| idle.is_none() || arms[index].0.len() > LISTED);
-        let rest = widest.map(|index| arms[index].1);
+        let widest = arms.iter().max_by_key(|it| it.0.len());
+        let widest = widest.filter(|it| idle.is_none() || it.0.len() > LISTED);
+        let rest = widest.map(|it| it.1);
         arms.retain(|arm| Some(arm.1) != rest);
-        arms.extend(idle.map(|label| (State::IDLE..State::IDLE + 1, label)));
+        arms.extend(idle.map(|label| (only(State::IDLE), label)));
         let otherwise = rest.or(idle).unwrap_or(otherwise);
-        self.function[dispatch.block].end = if arms.is_empty() {
-            End::Jump(otherwise)
-        } else {
-            End::Dispatch {
-                thread: dispatch.thread,
-                unless_pending: false,
-                arms,
-                otherwise,
-            }
+        self.function[block].end = match arms.len() {
+            0 => End::Jump(otherwise),
+            _ => End::Dispatch(thread, Phase::Either, arms, otherwise),
         };
+    }
+}
+
+impl Builder for Draft {
+    fn draft(&mut self) -> &mut Draft {
+        self
+    }
+}
+
+pub trait Builder: Sized {
+    fn draft(&mut self) -> &mut Draft;
+
+    fn label(&mut self, name: &'static str) -> Label {
+        self.draft().function.add(name, [], End::default())
+    }
+
+    fn cold_label(&mut self, name: &'static str) -> Label {
+        let label = self.label(name);
+        self.draft().function[label].is_cold = true;
+        label
+    }
+
+    /// Goes on writing in this block. The code before it falls through.
+    fn place(&mut self, label: Label) {
+        self.jump(label);
+        self.draft().function.order.push(label);
+        self.draft().current = Some(label);
+    }
+
+    fn here(&mut self, name: &'static str) -> Label {
+        let label = self.label(name);
+        self.place(label);
+        label
+    }
+
+    /// Writes a block that goes on to `next`.
+    fn between(&mut self, label: Label, next: Label, write: impl FnOnce(&mut Self)) {
+        self.place(label);
+        write(self);
+        self.jump(next);
+    }
+
+    fn push(&mut self, statement: Statement) {
+        let block = self.draft().block();
+        self.draft().function[block].statements.push(statement);
+    }
+
+    fn run(&mut self, value: impl Into<Value>) {
+        self.push(Statement::Do(value.into()));
+    }
+
+    fn set(&mut self, local: Local, value: impl Into<Value>) {
+        self.push(Statement::Set(local, value.into()));
+    }
+
+    fn store(&mut self, slot: SlotId, value: impl Into<Value>) {
+        self.push(Statement::Store(slot, value.into()));
+    }
+
+    fn set_flags(&mut self, flags: impl IntoIterator<Item = SlotId>, value: impl Into<Value>) {
+        let flags = Vec::from_iter(flags);
+        if !flags.is_empty() {
+            self.push(Statement::SetFlags(flags, value.into()));
+        }
+    }
+
+    fn open(&mut self, id: NodeId, values: impl Into<Vec<(SlotId, Value)>>) {
+        self.push(Statement::Open(id, values.into()));
+    }
+
+    fn trace(&mut self, event: &'static str, node: NodeId) {
+        self.push(Statement::Trace(apply!(Op::Probe(event), node)));
+    }
+
+    fn trace_cause(&mut self, event: &'static str, node: NodeId, cause: impl Into<Value>) {
+        let call = apply!(Op::Probe(event), node, cause.into());
+        self.push(Statement::Trace(call));
+    }
+
+    fn end(&mut self, end: End) {
+        let block = self.draft().block();
+        self.draft().function[block].end = end;
+        self.draft().current = None;
+    }
+
+    /// Does nothing if the last block has ended.
+    fn jump(&mut self, target: Label) {
+        if self.draft().current.is_some() {
+            self.end(End::Jump(target));
+        }
+    }
+
+    fn branch(&mut self, test: impl Into<Value>, then: Label, otherwise: Label) {
+        self.branch_usually(None, test.into(), then, otherwise);
+    }
+
+    fn branch_usually(&mut self, usual: Option<bool>, test: Value, then: Label, otherwise: Label) {
+        self.end(match test {
+            Value::Bool(holds) => End::Jump(if holds { then } else { otherwise }),
+            test => End::Branch(test, usual, then, otherwise),
+        });
+    }
+
+    fn jump_if(&mut self, test: impl Into<Value>, target: Label) {
+        let next = self.label("next");
+        self.branch(test, target, next);
+        self.place(next);
+    }
+
+    /// Jumps if a test holds that usually does not.
+    fn rarely_jump_if(&mut self, test: Value, target: Label) {
+        let next = self.label("next");
+        self.branch_usually(Some(false), test, target, next);
+        self.place(next);
+    }
+
+    /// Writes code that runs if the test holds. That is not written at all if it never can.
+    fn when(&mut self, test: impl Into<Value>, write: impl FnOnce(&mut Self)) {
+        let test = test.into();
+        if test.may_hold() {
+            self.unless(!test, write);
+        }
+    }
+
+    fn unless(&mut self, test: impl Into<Value>, write: impl FnOnce(&mut Self)) {
+        let next = self.label("next");
+        self.jump_if(test, next);
+        write(self);
+        self.place(next);
+    }
+
+    /// Writes code for a test that is usually false.
+    fn rarely(&mut self, test: Value, write: impl FnOnce(&mut Self)) {
+        labels!(self => rare, next);
+        self.branch_usually(Some(false), test, rare, next);
+        self.between(rare, next, write);
+        self.place(next);
+    }
+
+    fn switch(&mut self, value: Value, arms: impl Into<Vec<(Value, Label)>>, otherwise: Label) {
+        let arms = arms.into();
+        self.end(match arms.iter().find(|arm| arm.0 == value) {
+            arm if value.is_constant() => End::Jump(arm.map_or(otherwise, |it| it.1)),
+            _ => End::Switch(value, arms, otherwise),
+        });
+    }
+
+    /// Gives so many labels, and jumps to the one at an index. The last takes whatever is left, so none needs a panic.
+    fn switch_on_index(&mut self, index: impl Into<Value>, count: usize) -> Vec<Label> {
+        let labels: Vec<_> = (0..count).map(|_| self.label("arm")).collect();
+        let mut arms: Vec<_> = (0..count).map(Value::from).zip(labels.clone()).collect();
+        let last = arms.pop().unwrap_or_default();
+        self.switch(index.into(), arms, last.1);
+        labels
+    }
+
+    /// Has the innermost dispatch send these states to a label.
+    fn add_target(&mut self, states: Range<usize>, label: Label) {
+        if !states.is_empty() {
+            self.draft().targets.push((states, label));
+        }
     }
 }

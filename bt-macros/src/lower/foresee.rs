@@ -5,122 +5,82 @@
 
 use std::ops::Range;
 
-use super::builder::Builder;
-use super::kinds::{foresee, is_watcher, subtree};
-use super::lanes::{has_futures, ticket_before};
-use super::thread::{return_status, status_exits};
-use super::{Exits, Lowering};
-use crate::machine::{Label, Local, Op, Purpose, Statement, Value};
-use crate::tree::{Kind, Node, NodeId};
+use super::prelude::*;
 
-pub fn lower_function(cx: &mut Lowering<'_>) {
-    let has_work = |id: NodeId| {
-        let is_subtree = matches!(cx.tree[id].kind, Kind::Subtree(_));
-        (is_subtree || is_watcher(cx, id)) && can_be_spared(cx, id)
+pub fn lower_foresee(cx: &mut Cx<'_>) {
+    let has_work = |&id: &NodeId| {
+        (cx.kind(id).subtree().is_some() || is_watcher(cx, id)) && is_spared(cx, id).may_hold()
     };
-    if !cx.tree.ids().any(has_work) {
-        return;
-    }
-    let function = cx.reserve_function();
-    cx.code = Builder::new(Purpose::Foresee, NodeId::ROOT);
-    let exits = status_exits(cx);
-    visit(cx, NodeId::ROOT, exits);
-    cx.code
-        .branch(Local::MayAbort.into(), exits.running, exits.success);
-    return_status(cx, exits);
-    cx.finish(function);
-    cx.machine.foresee = Some(function);
-}
-
-/// Jumps to `exits.failure` once an abort is certain.
-fn visit(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
-    if !can_be_spared(cx, id) {
-        return;
-    }
-    let subtree = match &cx.tree[id].kind {
-        Kind::Subtree(subtree) => Some(subtree),
-        _ => None,
-    };
-    if subtree.is_some() || is_watcher(cx, id) {
-        let [unsure, next] = ["unsure", "next"].map(|name| cx.code.label(name));
-        let answers = Exits {
-            success: next,
-            running: unsure,
-            ..exits
-        };
-        cx.code.jump_if(!is_spared(cx, id), next);
-        match subtree {
-            Some(subtree) => subtree::foresee(cx, id, subtree, answers),
-            None => foresee(cx, id, answers),
-        }
-        cx.code.jump(next);
-        cx.code.place(unsure);
-        cx.code.set(Local::MayAbort, true);
-        cx.code.place(next);
-    }
-    for &child in cx.children(id) {
-        visit(cx, child, exits);
+    let nodes: Vec<_> = cx.tree.ids().filter(has_work).collect();
+    if !nodes.is_empty() {
+        status_function(cx, Purpose::Foresee, NodeId::ROOT, |cx, exits| {
+            for &id in &nodes {
+                foresee(cx, id, exits.failure);
+            }
+            cx.branch(Local::MayAbort, exits.running, exits.success);
+        });
     }
 }
 
-pub fn can_be_spared(cx: &Lowering<'_>, top: NodeId) -> bool {
-    !is_spared(cx, top).is_constant()
+/// Jumps once an abort is certain. Code that leaves for [`Draft::busy`] says that there may be one.
+fn foresee(cx: &mut Cx<'_>, id: NodeId, aborts: Label) {
+    labels!(cx => unsure, next);
+    cx.code.busy = unsure;
+    cx.jump_if(!is_spared(cx, id), next);
+    if let Sleep::Watcher(_, code) = cx.facts[id.0].sleep.clone() {
+        code(cx, aborts);
+    } else if let Some(subtree) = cx.kind(id).subtree() {
+        let status = subtree::foresee(cx, id, subtree);
+        cx.switch(
+            status,
+            [(Value::SUCCESS, next), (Value::FAILURE, aborts)],
+            unsure,
+        );
+    }
+    cx.jump(next);
+    cx.between(unsure, next, |cx| cx.set(Local::MayAbort, true));
+    cx.place(next);
+}
+
+/// The node must have been lowered.
+pub fn is_watcher(cx: &Cx<'_>, id: NodeId) -> bool {
+    cx[id].can_run() && matches!(cx.facts[id.0].sleep, Sleep::Watcher(..))
 }
 
 /// Whether the leaf that is spared, or that is being asked about, is in this branch.
-pub fn is_spared(cx: &Lowering<'_>, top: NodeId) -> Value {
-    is_spared_among(cx, top.0..cx.node(top).end)
+pub fn is_spared(cx: &Cx<'_>, top: NodeId) -> Value {
+    is_spared_among(cx, top.0..cx[top].end)
 }
 
 /// The same for a range of nodes. Only a leaf with `then` can be, here or in an async subtree.
-pub fn is_spared_among(cx: &Lowering<'_>, nodes: Range<usize>) -> Value {
-    let can_be = |node: &Node| match &node.kind {
+pub fn is_spared_among(cx: &Cx<'_>, nodes: Range<usize>) -> Value {
+    let can_be = |id| match cx.kind(NodeId(id)) {
         Kind::Await(leaf) => leaf.then.is_some(),
         kind => kind.has_port(),
     };
-    if !has_futures(cx, NodeId::ROOT) || !cx.tree.nodes[nodes.clone()].iter().any(can_be) {
-        return false.into();
-    }
-    Op::Probe("spares").of([nodes.start, nodes.end].map(|index| ticket_before(cx, index)))
+    let [first, end] = [nodes.start, nodes.end].map(|it| lanes::ticket(cx, it));
+    let spares = apply!(Op::Probe("spares"), Op::Ticket(first), Op::Ticket(end));
+    spares & (first != end && nodes.into_iter().any(can_be))
 }
 
-pub fn if_spared(cx: &mut Lowering<'_>, id: NodeId, target: Label) {
-    if can_be_spared(cx, id) {
-        cx.code.jump_if(is_spared(cx, id), target);
-    }
-}
-
-pub fn unless_spared<'t>(cx: &mut Lowering<'t>, id: NodeId, work: impl FnOnce(&mut Lowering<'t>)) {
-    let spared = can_be_spared(cx, id).then(|| cx.code.label("spared"));
-    if let Some(spared) = spared {
-        if_spared(cx, id, spared);
-    }
-    work(cx);
-    if let Some(spared) = spared {
-        cx.code.place(spared);
+pub fn if_spared(cx: &mut Cx<'_>, id: NodeId, target: Label) {
+    let is_spared = is_spared(cx, id);
+    if is_spared.may_hold() {
+        cx.jump_if(is_spared, target);
     }
 }
 
-/// Wraps the tick of a branch that may have another in the same call, when its watchers must be heard.
-pub fn sparing_once<'t>(
-    cx: &mut Lowering<'t>,
-    top: NodeId,
-    exits: Exits,
-    tick: impl FnOnce(&mut Lowering<'t>, Exits),
-) {
-    if !can_be_spared(cx, top) {
-        return tick(cx, exits);
+/// Ticks a child that may have another tick in the same call, when its watchers must be heard.
+pub fn tick_sparing_once(cx: &mut Cx<'_>, child: NodeId, exits: Exits) {
+    let is_spared = is_spared(cx, child);
+    if !is_spared.may_hold() {
+        return tick_apart(cx, child, None, exits);
     }
-    let ticked = status_exits(cx);
-    tick(cx, ticked);
-    for (label, exit) in [
-        (ticked.success, exits.success),
-        (ticked.failure, exits.failure),
-        (ticked.running, exits.running),
-    ] {
-        cx.code.place(label);
-        let stop = Statement::Do(Op::Probe("stop_sparing").of([]));
-        cx.code.when(is_spared(cx, top), [stop]);
-        cx.code.jump(exit);
-    }
+    labels!(cx => success, failure, running);
+    let ticked = exits.ending_at(success, failure);
+    tick_apart(cx, child, None, Exits { running, ..ticked });
+    let stop = |cx: &mut Cx<'_>| cx.when(&is_spared, |cx| cx.run(Op::Probe("stop_sparing")));
+    cx.between(success, exits.success, stop);
+    cx.between(failure, exits.failure, stop);
+    cx.between(running, exits.running, stop);
 }

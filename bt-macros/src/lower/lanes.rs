@@ -3,105 +3,89 @@
 //! Futures in different lanes cannot borrow the same thing, so a node forks only if two of its children
 //! can have a future at the same time.
 
-use super::Lowering;
-use super::kinds::futures::port;
-use super::kinds::is_watcher;
-use crate::machine::{Form, Job, Lane, Op, Site, Ticket, Value, Work};
-use crate::tree::{Await, Kind, NodeId, Subtree, Tree};
+use super::prelude::*;
+use crate::machine::Job;
 
-/// That of each node, and then the first after the tree's.
-pub fn tickets(tree: &Tree) -> Vec<Ticket> {
-    let mut next = Ticket::default();
-    let mut tickets = vec![next];
-    for node in &tree.nodes {
-        if node.kind.has_port() {
-            next.ports += 1;
-            next.subtrees += usize::from(matches!(node.kind, Kind::Subtree(_)));
-        }
-        tickets.push(next);
-    }
-    tickets
+/// The first from the node with this index on.
+pub fn ticket(cx: &Cx<'_>, index: usize) -> Ticket {
+    let facts = cx.facts.get(index);
+    facts.map_or(cx.machine.last_ticket, |it| it.ticket)
 }
 
-/// The first ticket from the node with this index on.
-pub fn ticket_before(cx: &Lowering<'_>, index: usize) -> Value {
-    Op::Ticket(cx.tickets[index]).of([])
+pub fn has_futures(cx: &Cx<'_>, top: NodeId) -> bool {
+    ticket(cx, top.0) != ticket(cx, cx[top].end)
 }
 
-fn site(cx: &Lowering<'_>, id: NodeId) -> Site {
-    let mut way_up = [id].into_iter().chain(cx.ancestors(id));
-    Site {
-        port: port(cx, id),
-        ticket: cx.tickets[id.0],
-        cleans_up: way_up.any(|it| cx.tree.is_clean_up(it)),
-        is_watched: cx.ancestors(id).any(|above| is_watcher(cx, above)),
-    }
-}
-
-pub fn lane(cx: &mut Lowering<'_>, top: NodeId) -> Lane {
+pub fn lane(cx: &mut Cx<'_>, top: NodeId) -> Lane {
     let mut jobs = Vec::new();
-    add_jobs(cx, top, &Value::Bool(true), &mut jobs);
+    add_jobs(cx, top, &true.into(), &mut jobs);
     Lane { top, jobs }
 }
 
 /// `is_live` says whether the tag of the node's thread means anything.
-fn add_jobs(cx: &mut Lowering<'_>, id: NodeId, is_live: &Value, jobs: &mut Vec<Job>) {
-    let is_running = Value::all([is_live.clone(), cx.node(id).is_running()]);
-    let children = cx.children(id).iter().copied();
-    let children: Vec<_> = children.filter(|&it| has_futures(cx, it)).collect();
-    let work = match &cx.tree[id].kind {
-        Kind::Await(leaf) => Work::Leaf {
-            site: site(cx, id),
-            future: cx.expression(id, "future", Form::Lent(&leaf.future)),
-            then: (leaf.then.as_ref()).map(|it| cx.expression(id, "then", Form::Then(it))),
-            cancel: (leaf.cancel.as_ref()).map(|it| cx.expression(id, "cancel", Form::Lent(it))),
-        },
-        Kind::Subtree(Subtree { io: Some(io), .. }) => Work::Subtree {
-            site: site(cx, id),
-            io: cx.expression(id, "io", Form::Lent(io)),
-        },
-        _ if forks(cx, id, &children) => {
+fn add_jobs(cx: &mut Cx<'_>, node: NodeId, is_live: &Value, jobs: &mut Vec<Job>) {
+    let is_running = is_live.clone() & cx[node].is_running();
+    let mut children = cx.children(node).to_vec();
+    children.retain(|&it| has_futures(cx, it));
+    let work = match cx.kind(node) {
+        Kind::Await(leaf) => Work::Leaf(
+            site(cx, node, "future", &leaf.future),
+            (leaf.then.as_ref()).map(|it| expression(cx, node, "then", Form::Then(it))),
+            (leaf.cancel.as_ref()).map(|it| expression(cx, node, "cancel", Form::Lent(it))),
+        ),
+        Kind::Subtree(subtree @ Subtree { io: Some(io), .. }) => {
+            let step = expression(cx, node, "subtree", Form::Step(subtree));
+            Work::Subtree(site(cx, node, "io", io), step)
+        }
+        _ if children.len() > 1 && forks(cx, node, &children[1..]) => {
             Work::Fork(children.iter().map(|&child| lane(cx, child)).collect())
         }
         _ => {
             for child in children {
-                let is_apart = cx.node(child).thread != cx.node(id).thread;
-                let is_live = if is_apart { &is_running } else { is_live };
-                add_jobs(cx, child, is_live, jobs);
+                let is_apart = cx[child].thread != cx[node].thread;
+                add_jobs(
+                    cx,
+                    child,
+                    if is_apart { &is_running } else { is_live },
+                    jobs,
+                );
             }
             return;
         }
     };
     jobs.push(Job {
-        node: id,
+        node,
         is_running,
         work,
     });
 }
 
-/// `children` are those that have futures.
-fn forks(cx: &Lowering<'_>, id: NodeId, children: &[NodeId]) -> bool {
-    let [_, later @ ..] = children else {
-        return false;
-    };
-    match cx.tree[id].kind {
+fn site<'t>(cx: &mut Cx<'t>, id: NodeId, name: &'static str, lent: &'t Expr) -> Site {
+    let tree = cx.tree;
+    Site {
+        port: cx.slot_of(id, is!(Port)),
+        lent: expression(cx, id, name, Form::Lent(lent)),
+        ticket: ticket(cx, id.0),
+        cleans_up: tree.is_clean_up(id) || tree.ancestors(id).any(|it| tree.is_clean_up(it)),
+        is_watched: tree.ancestors(id).any(|above| is_watcher(cx, above)),
+    }
+}
+
+/// `later` are the children that have futures, but for the first.
+fn forks(cx: &Cx<'_>, id: NodeId, later: &[NodeId]) -> bool {
+    match cx[id].rule {
         // It aborts a later child in the very tick in which an earlier one begins to run.
-        Kind::Reactive { .. } => later.iter().any(|&child| outlives_abort(cx, child)),
-        Kind::Finally(_) => false,
-        _ => cx.node(id).children_overlap && !later.is_empty(),
+        Rule::Reactive => later.iter().any(|&child| outlives_abort(cx, child)),
+        Rule::CleansUp => false,
+        _ => cx[id].children_overlap,
     }
 }
 
 /// Whether the branch may still have a future after the tick that begins to abort it.
-fn outlives_abort(cx: &Lowering<'_>, top: NodeId) -> bool {
-    cx.machine.branch(top).any(|id| match &cx.tree[id].kind {
-        _ if cx.tree.is_clean_up(id) => has_futures(cx, id),
-        Kind::Await(Await { cancel, .. }) => cancel.is_some(),
-        Kind::Uninterruptible => has_futures(cx, id),
+fn outlives_abort(cx: &Cx<'_>, top: NodeId) -> bool {
+    cx.any_in(top, |id| match cx.kind(id) {
+        _ if cx.tree.is_clean_up(id) || cx[id].rule == Rule::Shields => has_futures(cx, id),
+        Kind::Await(leaf) => leaf.cancel.is_some(),
         kind => kind.has_port(),
     })
-}
-
-pub fn has_futures(cx: &Lowering<'_>, top: NodeId) -> bool {
-    cx.tickets[top.0] != cx.tickets[cx.node(top).end]
 }

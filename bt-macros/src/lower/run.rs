@@ -3,244 +3,223 @@
 //! A tick jumps straight to the state that its thread is in. Only a node with work to do on the way
 //! takes the tick for all its states, and then dispatches again. The stop function does the same.
 
-use super::quantity::hook;
-use super::{Exits, Lowering, refusal};
-use crate::machine::{Label, Local, SlotId, Statement, Value};
-use crate::tree::{Endings, NodeId};
+use super::prelude::*;
 
-pub const SUCCEEDED: Value = Value::Name("Outcome::Success");
-pub const FAILED: Value = Value::Name("Outcome::Failure");
-pub const ABORTED: Value = Value::Name("Outcome::Aborted");
+pub const SUCCEEDED: Value = Name("Outcome::Success");
+pub const FAILED: Value = Name("Outcome::Failure");
+pub const ABORTED: Value = Name("Outcome::Aborted");
 
-/// A tick in the node's own state goes on from here, as does the code before.
-pub fn resume_here(cx: &mut Lowering<'_>, id: NodeId) {
-    let label = cx.code.here("resume");
-    if let Some(own) = cx.node(id).own_state {
-        cx.code.add_target(own..own + 1, label);
-        let thread = cx.node(id).thread;
-        cx.machine[thread].states[own].resume = Some(label);
+/// Puts the node's thread in the node's own state.
+pub fn set_state(cx: &mut Cx<'_>, id: NodeId) {
+    if let Some(state) = cx[id].own_state {
+        cx.push(Statement::SetState(cx[id].thread, state));
     }
 }
 
+/// Returns `Running` in the node's own state.
+pub fn suspend(cx: &mut Cx<'_>, id: NodeId, exits: Exits) {
+    set_state(cx, id);
+    cx.jump(exits.running);
+}
+
+/// A tick in the node's own state goes on from here, as does the code before.
+pub fn resume_here(cx: &mut Cx<'_>, id: NodeId) {
+    let label = cx.here("resume");
+    if let Some(own) = cx[id].own_state {
+        cx.add_target(only(own), label);
+        let thread = cx[id].thread;
+        cx[thread].states[own].resume = Some(label);
+    }
+}
+
+/// The same, for a node whose abort in that state ends at once.
+pub fn wait_here(cx: &mut Cx<'_>, id: NodeId, exits: Exits) {
+    stop_at(cx, id, exits.stopped);
+    resume_here(cx, id);
+}
+
 /// Enters a node whose slots start blank, and that stays in its own state for its whole run.
-pub fn open_and_resume(cx: &mut Lowering<'_>, id: NodeId) {
+pub fn open_and_resume(cx: &mut Cx<'_>, id: NodeId) {
     cx.open(id, []);
-    cx.set_state(id);
+    set_state(cx, id);
     resume_here(cx, id);
 }
 
 /// An abort in the node's own state goes on from this label of the stop function.
-pub fn stop_at(cx: &mut Lowering<'_>, id: NodeId, label: Label) {
-    if let Some(own) = cx.node(id).own_state {
-        cx.stop.add_target(own..own + 1, label);
-    }
+pub fn stop_at(cx: &mut Cx<'_>, id: NodeId, label: Label) {
+    let own = cx[id].own_state.map(only);
+    cx.stop.add_target(own.unwrap_or_default(), label);
 }
 
 /// For a node that has work to do when an abort finds it in its own state.
-pub fn on_stop<'t>(cx: &mut Lowering<'t>, id: NodeId, work: impl FnOnce(&mut Lowering<'t>)) {
-    let label = cx.stop.here("stop");
-    cx.stop.add_target(cx.machine[id].states.clone(), label);
-    cx.in_stop(work);
+pub fn on_stop<'t>(cx: &mut Cx<'t>, id: NodeId, work: impl FnOnce(&mut Cx<'t>)) {
+    cx.in_stop(|cx| {
+        let label = cx.here("stop");
+        cx.add_target(cx[id].states.clone(), label);
+        work(cx);
+    });
 }
 
-/// Returns `Running` in the node's own state.
-pub fn suspend(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
-    cx.set_state(id);
-    cx.code.jump(exits.running);
+/// Code that comes to a node at a label, does some work there, and then goes on to the state below it.
+#[must_use]
+pub struct Detour(NodeId, Label, Dispatch);
+
+impl Detour {
+    /// Ends the work. The code that follows gives each of the node's states its target.
+    pub fn new(cx: &mut Cx<'_>, id: NodeId, arrival: Label) -> Self {
+        let thread = cx[id].thread;
+        Self(id, arrival, cx.code.begin_dispatch(thread))
+    }
+
+    /// `otherwise` is for a node that has no states.
+    pub fn end(self, cx: &mut Cx<'_>, otherwise: Label) {
+        cx.code.end_dispatch(self.2, None, otherwise);
+        cx.add_target(cx[self.0].states.clone(), self.1);
+    }
 }
 
 /// On each later tick of the node's run, does `work` on the way to its state, which is in `body`.
 /// The code before goes straight on to `body`.
 pub fn on_each_tick<'t>(
-    cx: &mut Lowering<'t>,
+    cx: &mut Cx<'t>,
     id: NodeId,
-    exits: Exits,
-    work: impl FnOnce(&mut Lowering<'t>),
-    body: impl FnOnce(&mut Lowering<'t>),
+    work: impl FnOnce(&mut Cx<'t>),
+    body: impl FnOnce(&mut Cx<'t>),
 ) {
-    if !cx.node(id).can_run() {
+    if !cx[id].can_run() {
         return body(cx);
     }
-    let enter = cx.code.label("enter");
-    cx.code.jump(enter);
-    let resume = cx.code.here("resume");
+    labels!(cx => enter);
+    cx.jump(enter);
+    let resume = cx.here("resume");
     work(cx);
-    dispatch_below(cx, id, [resume, enter], exits, body);
+    let detour = Detour::new(cx, id, resume);
+    cx.place(enter);
+    body(cx);
+    detour.end(cx, enter);
 }
 
 /// The same for `work` that the tick of the entry does too, with the node's `just_entered` set.
 pub fn on_every_tick<'t>(
-    cx: &mut Lowering<'t>,
+    cx: &mut Cx<'t>,
     id: NodeId,
-    exits: Exits,
-    work: impl FnOnce(&mut Lowering<'t>),
-    body: impl FnOnce(&mut Lowering<'t>),
+    work: impl FnOnce(&mut Cx<'t>),
+    body: impl FnOnce(&mut Cx<'t>),
 ) {
     let just_entered = cx.just_entered(id);
-    cx.code.set(just_entered, true);
-    if !cx.node(id).can_run() {
+    cx.set(just_entered, true);
+    if !cx[id].can_run() {
         work(cx);
         return body(cx);
     }
-    let [both, enter] = ["tick", "enter"].map(|name| cx.code.label(name));
-    cx.code.jump(both);
-    let resume = cx.code.here("resume");
-    cx.code.set(just_entered, false);
-    cx.code.place(both);
+    labels!(cx => tick, enter, resume);
+    cx.jump(tick);
+    cx.between(resume, tick, |cx| cx.set(just_entered, false));
+    cx.place(tick);
     work(cx);
-    cx.code.jump_if(just_entered.into(), enter);
-    dispatch_below(cx, id, [resume, enter], exits, body);
-}
-
-/// Sends a tick that came to the node at `resume` on to its state in `body`, which begins at `enter`.
-fn dispatch_below<'t>(
-    cx: &mut Lowering<'t>,
-    id: NodeId,
-    [resume, enter]: [Label; 2],
-    exits: Exits,
-    body: impl FnOnce(&mut Lowering<'t>),
-) {
-    let dispatch = cx.code.begin_dispatch(cx.node(id).thread);
-    cx.code.place(enter);
+    cx.jump_if(just_entered, enter);
+    let detour = Detour::new(cx, id, resume);
+    cx.place(enter);
     body(cx);
-    cx.code.end_dispatch(dispatch, None, exits.running);
-    cx.code.add_target(cx.machine[id].states.clone(), resume);
+    detour.end(cx, enter);
 }
 
-/// When an abort from above reaches the node, does `work` before what runs in `body` is stopped.
-pub fn on_each_abort<'t>(
-    cx: &mut Lowering<'t>,
-    id: NodeId,
-    exits: Exits,
-    work: impl FnOnce(&mut Lowering<'t>),
-    body: impl FnOnce(&mut Lowering<'t>),
-) {
-    let thread = cx.node(id).thread;
-    let states = cx.node(id).states.clone();
-    let stop = cx.stop.here("stop");
-    let below = cx.stop.label("below");
-    let first_reason = cx.machine[thread].reasons.len();
-    let is_from_above = Value::from(Local::Why).less_than(first_reason);
-    cx.stop.jump_if(!is_from_above, below);
-    cx.in_stop(work);
-    cx.stop.place(below);
-    let dispatch = cx.stop.begin_dispatch(thread);
-    body(cx);
-    cx.stop.end_dispatch(dispatch, None, exits.stopped);
-    cx.stop.add_target(states, stop);
+/// A run with work to do however it ends. Its code leaves by [`exits`](Self::exits), and is followed by [`end`](Self::end).
+#[must_use]
+pub struct Run {
+    pub exits: Exits,
+    /// Fails with the outcome of an abort.
+    pub aborted: Label,
+    outer: Exits,
 }
 
-/// Does `work`, which is given the outcome, however `body` ends. Besides its exits, `body` is given a
-/// label that fails with the outcome of an abort.
-pub fn on_exit<'t>(
-    cx: &mut Lowering<'t>,
-    exits: Exits,
-    work: impl Fn(&mut Lowering<'t>, Value),
-    body: impl FnOnce(&mut Lowering<'t>, Exits, Label),
-) {
-    let [success, failure, aborted, exit] =
-        ["success", "failure", "aborted", "exit"].map(|name| cx.code.label(name));
-    let stopped = cx.stop.label("exit");
-    let inner = Exits {
-        success,
-        failure,
-        stopped,
-        ..exits
-    };
-    body(cx, inner, aborted);
-    for (label, outcome) in [(success, SUCCEEDED), (failure, FAILED), (aborted, ABORTED)] {
-        cx.code.place(label);
-        cx.code.set(Local::Outcome, outcome);
-        cx.code.jump(exit);
+impl Run {
+    pub fn begin(cx: &mut Cx<'_>, outer: Exits) -> Self {
+        labels!(cx => success, failure, aborted);
+        let mut exits = outer.ending_at(success, failure);
+        exits.stopped = cx.stop.label("exit");
+        Self {
+            exits,
+            aborted,
+            outer,
+        }
     }
-    cx.code.place(exit);
-    work(cx, Local::Outcome.into());
-    let succeeded = [(SUCCEEDED, exits.success)];
-    cx.code
-        .switch(Local::Outcome.into(), succeeded, exits.failure);
 
-    cx.stop.place(stopped);
-    cx.in_stop(|cx| work(cx, ABORTED));
-    cx.stop.jump(exits.stopped);
+    /// `work` is given the outcome.
+    pub fn end<'t>(self, cx: &mut Cx<'t>, work: impl Fn(&mut Cx<'t>, Value)) {
+        let Self { exits, outer, .. } = self;
+        labels!(cx => exit);
+        cx.between(exits.success, exit, |cx| cx.set(Local::Outcome, SUCCEEDED));
+        cx.between(exits.failure, exit, |cx| cx.set(Local::Outcome, FAILED));
+        cx.between(self.aborted, exit, |cx| cx.set(Local::Outcome, ABORTED));
+        cx.place(exit);
+        work(cx, Local::Outcome.into());
+        let succeeded = [(SUCCEEDED, outer.success)];
+        cx.switch(Local::Outcome.into(), succeeded, outer.failure);
+        cx.in_stop(|cx| cx.between(exits.stopped, outer.stopped, |cx| work(cx, ABORTED)));
+    }
+
+    /// For a node that has only its memory to drop.
+    pub fn close(self, cx: &mut Cx<'_>, id: NodeId) {
+        self.end(cx, |cx, _| close(cx, id));
+    }
+
+    /// For a user's node, which first has its `exit` hook called.
+    pub fn exit(self, cx: &mut Cx<'_>, node: SlotId) {
+        self.end(cx, |cx, outcome| {
+            cx.run(Value::call("keep_one_copy"));
+            cx.run(apply!(Op::Hook(node, "exit"), outcome));
+            close(cx, cx[node].node);
+        });
+    }
 }
 
-/// The run of a user's task or composite, from its `enter` to its `exit`. Each tick goes on in `body`.
-pub fn run_user_node<'t>(
-    cx: &mut Lowering<'t>,
-    id: NodeId,
-    node: SlotId,
-    values: impl Into<Vec<(SlotId, Value)>>,
-    exits: Exits,
-    body: impl FnOnce(&mut Lowering<'t>, Exits),
-) {
-    let exit = |cx: &mut Lowering<'t>, outcome| exit_user_node(cx, id, node, outcome);
-    on_exit(cx, exits, exit, |cx, exits, _| {
-        cx.open(id, values);
-        cx.set_state(id);
-        cx.code.run(hook(node, "enter", []));
-        resume_here(cx, id);
-        body(cx, exits);
-    });
-}
-
-/// Calls its `exit` hook, and drops its run memory.
-pub fn exit_user_node(cx: &mut Lowering<'_>, id: NodeId, node: SlotId, outcome: Value) {
-    cx.code.run(Value::runtime("keep_one_copy", []));
-    cx.code.run(hook(node, "exit", [outcome]));
-    close(cx, id);
+/// Enters a user's task or composite, and gives its slot. Each tick goes on from here.
+pub fn enter_user_node<'t>(cx: &mut Cx<'t>, id: NodeId, user: &'t UserNode, of: Hooks) -> SlotId {
+    let (node, values) = quantity::user_node(cx, id, user, of);
+    cx.open(id, values);
+    set_state(cx, id);
+    cx.run(Op::Hook(node, "enter"));
+    resume_here(cx, id);
+    node
 }
 
 /// Drops the node's run memory, if any of it is the user's.
-pub fn close(cx: &mut Lowering<'_>, id: NodeId) {
-    let slots = &cx.node(id).slots;
-    if slots.iter().any(|&slot| cx.machine[slot].role.is_users()) {
-        cx.code.push(Statement::Close(id));
+pub fn close(cx: &mut Cx<'_>, id: NodeId) {
+    if cx[id].slots.iter().any(|&slot| cx[slot].role.is_users()) {
+        cx.push(Statement::Close(id));
     }
 }
 
 /// Goes on by the status that a leaf gives.
-pub fn switch_on_status(cx: &mut Lowering<'_>, status: Value, exits: Exits) {
-    let arms = [
-        (Value::SUCCESS, exits.success),
-        (Value::FAILURE, exits.failure),
-    ];
-    cx.code.switch(status, arms, exits.running);
+pub fn switch_on_status(cx: &mut Cx<'_>, status: Value, exits: Exits) {
+    let success = (Value::SUCCESS, exits.success);
+    let failure = (Value::FAILURE, exits.failure);
+    cx.switch(status, [success, failure], exits.running);
 }
 
 /// Does `work` if the outcome of the node's child is one of these endings.
-pub fn after<'t>(
-    cx: &mut Lowering<'t>,
-    id: NodeId,
-    endings: Endings,
-    outcome: Value,
-    work: impl FnOnce(&mut Lowering<'t>),
-) {
-    let [failed, counts, next] = ["failed", "counts", "next"].map(|name| cx.code.label(name));
+pub fn after<'t>(cx: &mut Cx<'t>, id: NodeId, outcome: Value, work: impl FnOnce(&mut Cx<'t>)) {
+    let Some(endings) = cx.kind(id).endings() else {
+        return;
+    };
+    labels!(cx => failed, counts, next);
     let label = |is_counted| if is_counted { counts } else { next };
     let minds = refusal::minds(cx, id);
-    let all = [
-        (SUCCEEDED, label(endings.success)),
-        (
-            FAILED,
-            if minds {
-                failed
-            } else {
-                label(endings.failure)
-            },
-        ),
-        (ABORTED, label(endings.abort)),
-    ];
-    let others: Vec<_> = all.into_iter().filter(|it| it.1 != counts).collect();
-    cx.code.switch(outcome, others, counts);
+    let failure = if minds {
+        failed
+    } else {
+        label(endings.failure)
+    };
+    let mut arms = vec![(SUCCEEDED, label(endings.success)), (FAILED, failure)];
+    arms.push((ABORTED, label(endings.abort)));
+    arms.retain(|it| it.1 != counts);
+    cx.switch(outcome, arms, counts);
     if minds {
-        cx.code.place(failed);
-        cx.code.branch(
-            refusal::is_refused(cx, id),
-            label(endings.refusal),
-            label(endings.failure),
-        );
+        let is_refused = refusal::is_refused(cx, id);
+        cx.place(failed);
+        cx.branch(is_refused, label(endings.refusal), label(endings.failure));
     }
-    cx.code.place(counts);
-    work(cx);
-    cx.code.place(next);
+    cx.between(counts, next, work);
+    cx.place(next);
 }

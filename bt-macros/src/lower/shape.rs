@@ -3,57 +3,55 @@
 //! A change to this text makes users' saves unreadable. A new option may add a word to it only in
 //! the trees that use the option.
 
-use std::fmt::Write;
-
 use proc_macro2::{Delimiter, TokenTree};
 use quote::ToTokens;
 use syn::Type;
-use syn::ext::IdentExt;
 
-use crate::machine::{Machine, Role};
+use super::prelude::*;
 use crate::parse::rust;
 use crate::tokens::{self, Peek};
-use crate::tree::{Gate, Kind, NodeId, Order, Picking, Take, Test, Tree};
 
 /// A line for each parameter, then one for each node: its kind, its number of children, its options.
-pub fn describe(tree: &Tree, machine: &Machine<'_>) -> String {
-    let mut text = String::new();
-    for param in &tree.params {
-        let _ = writeln!(
-            text,
-            "param {} {}",
-            param.name.unraw(),
-            type_name(&param.ty)
-        );
-    }
-    for id in tree.ids() {
-        let node = &tree[id];
-        let mut words = vec![node.source.kind.to_owned(), node.children.len().to_string()];
-        let stored = machine.slot(id, |role| role.user_type().is_some());
-        words.extend(stored.and_then(|slot| machine[slot].role.user_type().map(type_name)));
-        words.extend(flags(&node.kind).map(str::to_owned));
-        let lock = machine.slot(id, |role| matches!(role, Role::Lock { .. }));
-        words.extend(numbers(&node.kind, id, lock.map(|lock| machine[lock].node)));
-        let _ = writeln!(text, "{}", words.join(" "));
-    }
-    text
+pub fn describe(cx: &Cx<'_>) -> String {
+    let param = |it: &Variable| format!("param {} {}\n", name_of(&it.name), type_name(&it.ty));
+    let nodes = cx.tree.ids().map(|id| {
+        let mut words = vec![cx.tree[id].source.kind.to_owned()];
+        words.push(cx.children(id).len().to_string());
+        words.extend(stored_type(cx, id).map(type_name));
+        words.extend(flags(cx.kind(id)).map(str::to_owned));
+        if let Kind::Parallel(it) = cx.kind(id) {
+            words.push(format!("succeed={} fail={}", it.succeed, it.fail));
+        }
+        // A cooldown names the earlier one whose lock it shares, so that a tag's name does not matter.
+        let owner = lock_owner(cx, id).filter(|owner| *owner != id);
+        words.extend(owner.map(|owner| format!("lock={}", owner.0)));
+        words.join(" ") + "\n"
+    });
+    cx.tree.params.iter().map(param).chain(nodes).collect()
 }
 
 /// A line for each stored type or subtree that is written with other types in it.
-pub fn type_arguments(tree: &Tree, machine: &Machine<'_>) -> String {
-    let params = (tree.params.iter()).map(|param| (tokens::name_of(&param.name), &param.ty));
-    let nodes = tree.ids().filter_map(|id| {
-        let slot = machine.slot(id, |role| written_type(*role).is_some())?;
-        Some((id.0.to_string(), written_type(machine[slot].role)?))
+pub fn type_arguments(cx: &Cx<'_>) -> String {
+    let params = cx.tree.params.iter().map(|it| (name_of(&it.name), &it.ty));
+    let nodes = cx.tree.ids().filter_map(|id| {
+        let subtree = cx.kind(id).subtree().map(|it| &it.ty);
+        Some((id.0.to_string(), subtree.or(stored_type(cx, id))?))
     });
-    let mut text = String::new();
-    for (owner, ty) in params.chain(nodes) {
+    let lines = params.chain(nodes).filter_map(|(owner, ty)| {
         let inner = inner_types(ty);
-        if !inner.is_empty() {
-            let _ = writeln!(text, "{owner} {inner}");
-        }
-    }
-    text
+        (!inner.is_empty()).then(|| format!("{owner} {inner}\n"))
+    });
+    lines.collect()
+}
+
+pub fn stored_type<'t>(cx: &Cx<'t>, id: NodeId) -> Option<&'t Type> {
+    let slot = cx.machine.slot(id, is!(Node | Variable | Future))?;
+    cx[slot].role.user_type()
+}
+
+/// For a cooldown, the one that holds its lock.
+pub fn lock_owner(cx: &Cx<'_>, id: NodeId) -> Option<NodeId> {
+    Some(cx[cx.machine.slot(id, is!(Lock))?].node)
 }
 
 /// The last words of the types that are written in this one.
@@ -69,13 +67,6 @@ pub fn all_types(ty: &Type) -> String {
     format!("{} {}", type_name(ty), inner_types(ty))
 }
 
-fn written_type(role: Role<'_>) -> Option<&Type> {
-    match role {
-        Role::SubtreeRun(ty) => Some(ty),
-        _ => role.user_type(),
-    }
-}
-
 /// The last word of each path. Constants are left out as other numbers are, and so are lifetimes.
 fn type_names(tokens: &[TokenTree], words: &mut Vec<String>) {
     for (at, token) in tokens.iter().enumerate() {
@@ -88,7 +79,7 @@ fn type_names(tokens: &[TokenTree], words: &mut Vec<String>) {
                 let is_module = tokens.is(at + 1, "::") && !tokens.is(at + 3, "<");
                 let is_lifetime = at > 0 && tokens.is(at - 1, "'");
                 if !is_module && !is_lifetime && word != "true" && word != "false" {
-                    words.push(tokens::name_of(word));
+                    words.push(name_of(word));
                 }
             }
             _ => {}
@@ -98,62 +89,32 @@ fn type_names(tokens: &[TokenTree], words: &mut Vec<String>) {
 
 fn flags(kind: &Kind) -> impl Iterator<Item = &'static str> {
     let mut flags = match kind {
-        Kind::Sequence { resume } => vec![("resume", *resume)],
-        Kind::Picking(Picking {
-            order: Order::Weights { once, .. },
-            ..
-        }) => vec![("once", *once)],
-        Kind::Picking(Picking {
-            order: Order::Scores(scores),
-            ..
-        }) => vec![("reactive", scores.reactive)],
+        Kind::Sequence(resume) => vec![("resume", *resume)],
+        Kind::Picking(it) => match &it.order {
+            Order::Weights { once, .. } => vec![("once", *once)],
+            Order::Scores(scores) => vec![("reactive", scores.reactive)],
+            Order::Uniform => Vec::new(),
+        },
         Kind::ForEach(each) => vec![("resume", each.resume)],
         Kind::Parallel(parallel) => vec![("wait_all", parallel.wait_all)],
         Kind::Match(choice) => vec![("reactive", choice.reactive)],
-        Kind::Service(service) => vec![
-            ("every", service.every.is_some()),
-            ("stagger", service.stagger),
-        ],
+        Kind::Service(it) => vec![("every", it.every.is_some()), ("stagger", it.stagger)],
         Kind::Loop(rounds) => vec![
             ("counted", rounds.count.is_some()),
             ("every", rounds.every.is_some()),
             ("resume", rounds.resume),
         ],
-        Kind::Gate(Gate { test, watch }) => vec![
-            ("self", watch.own),
-            ("lower", watch.lower),
-            (
-                "restart",
-                matches!(
-                    test,
-                    Test::IfLet { restart: true, .. } | Test::Take(Take { restart: true, .. })
-                ),
-            ),
-            (
-                "lock",
-                matches!(test, Test::Cooldown(it) if it.lock.is_some()),
-            ),
-            (
-                "start_locked",
-                matches!(test, Test::Cooldown(it) if it.start_locked),
-            ),
+        Kind::Gate(gate) => vec![
+            ("self", gate.watch.own),
+            ("lower", gate.watch.lower),
+            ("restart", gate.test.binding().is_some_and(|it| it.restart)),
+            ("lock", kind.lock().is_some()),
+            ("start_locked", kind.starts_locked()),
         ],
         _ => Vec::new(),
     };
     flags.extend(kind.user_node().map(|user| ("keep", user.keep)));
-    flags
-        .into_iter()
-        .filter_map(|(flag, on)| on.then_some(flag))
-}
-
-/// A cooldown names the earlier one whose lock it shares, so that a tag's name does not matter.
-fn numbers(kind: &Kind, id: NodeId, lock: Option<NodeId>) -> Option<String> {
-    match kind {
-        Kind::Parallel(it) => Some(format!("succeed={} fail={}", it.succeed, it.fail)),
-        _ => lock
-            .filter(|owner| *owner != id)
-            .map(|owner| format!("lock={}", owner.0)),
-    }
+    flags.into_iter().filter(|it| it.1).map(|it| it.0)
 }
 
 /// The last word of a path, so that moving a type keeps saves valid but swapping two does not.
@@ -164,9 +125,7 @@ fn type_name(ty: &Type) -> String {
         Type::Verbatim(tokens) => {
             rust::outline(&tokens::list(tokens.clone())).map_or("_".to_owned(), |it| type_name(&it))
         }
-        Type::Path(path) => (path.path.segments.last())
-            .map(|segment| segment.ident.unraw().to_string())
-            .unwrap_or_default(),
+        Type::Path(it) => (it.path.segments.last()).map_or(String::new(), |it| name_of(&it.ident)),
         _ => "_".to_owned(),
     }
 }

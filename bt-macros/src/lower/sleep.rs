@@ -1,174 +1,216 @@
 //! The function behind `idle_for`, and the parts of it that kinds have in common.
 //!
 //! It follows the way that the next tick would take, and makes the same tests. A timer on that way
-//! limits the sleep. Where the tick would do anything more, the code jumps to [`Lowering::busy`],
+//! limits the sleep. Where the tick would do anything more, the code jumps to [`Draft::busy`],
 //! having named the node that it [suspects](suspect), for `why_awake`.
 //!
-//! A node that is running has its `idle_for`, which ends at `exits.running`. One that a tick would enter
-//! has its `dry_run`, which ends at the exit for its result.
+//! A node that is running has its [`Sleep`]. One that a tick would enter has its [`dry_run`].
 
 use std::mem;
+use std::rc::Rc;
 
-use super::abort::has_reason;
-use super::builder::Builder;
-use super::kinds::{dry_run, idle_for};
-use super::quantity::hook;
-use super::thread::{return_status, status_exits};
-use super::walk::{inline_children, on_the_way, skip_to, through_thread};
-use super::{Exits, Lowering, clock};
-use crate::machine::{
-    Form, FunctionId, Label, Local, Op, Purpose, Reason, SlotId, ThreadId, Value,
-};
-use crate::tree::NodeId;
+use super::prelude::*;
 
-pub fn lower_function(cx: &mut Lowering<'_>) {
-    cx.code = Builder::new(Purpose::IdleFor, NodeId::ROOT);
-    cx.busy = cx.code.label("busy");
-    let exits = status_exits(cx);
-    walk_thread(cx, ThreadId::ROOT, |_| exits);
-    // Only a parent asks about a tree that is not running, and only if it has no values to make.
-    if cx.params.is_empty() {
-        dry_run(cx, NodeId::ROOT, exits);
-    }
-    cx.code.place(cx.busy);
-    cx.code.run(Op::Probe("wake").of([Local::Sleep.into()]));
-    cx.code.jump(exits.running);
-    return_status(cx, exits);
-    cx.finish(FunctionId::IDLE_FOR);
+type Code<'t> = Rc<dyn Fn(&mut Cx<'t>) + 't>;
+
+/// What a node that is running adds to `idle_for`.
+#[derive(Clone, Default)]
+pub enum Sleep<'t> {
+    /// It leaves a tick to the child that runs, and with none needs every tick.
+    #[default]
+    Below,
+    /// It needs no tick.
+    Forever,
+    /// It leaves a tick to the child that runs, and with none has this code.
+    InOwnState(Code<'t>),
+    /// It has this code whatever runs below it.
+    OnTheWay(Code<'t>),
+    /// It is also a watcher: it looks at the context on each tick, and may abort or pause its branch for what it
+    /// finds. The code [foresees](super::foresee) that, and jumps to its label if so.
+    Watcher(Box<Self>, Foresight<'t>),
 }
 
-/// Goes down a thread, if that is running. `exits` is given the label of the code that follows.
-fn walk_thread(cx: &mut Lowering<'_>, thread: ThreadId, exits: impl FnOnce(Label) -> Exits) {
-    let outer = mem::replace(&mut cx.needs_tick, cx.code.label("ticks"));
-    through_thread(cx, thread, |cx, top, walked| {
-        idle_for(cx, top, exits(walked));
-        cx.code.jump(walked);
-        cx.code.place(cx.needs_tick);
-        cx.code
-            .run(Op::Probe("suspect").of([Op::Leaf(thread).of([])]));
-        cx.code.jump(cx.busy);
+type Foresight<'t> = Rc<dyn Fn(&mut Cx<'t>, Label) + 't>;
+
+impl<'t> Sleep<'t> {
+    pub fn in_own_state(code: impl Fn(&mut Cx<'t>) + 't) -> Self {
+        Self::InOwnState(Rc::new(code))
+    }
+
+    pub fn on_the_way(code: impl Fn(&mut Cx<'t>) + 't) -> Self {
+        Self::OnTheWay(Rc::new(code))
+    }
+
+    /// For a node that can abort its children. It has nothing to do while they are stopping.
+    pub fn unless_stopping(id: NodeId, code: impl Fn(&mut Cx<'t>) + 't) -> Self {
+        Self::on_the_way(move |cx| cx.unless(is_stopping(cx, id), &code))
+    }
+
+    /// The same for a watcher.
+    pub fn watching(
+        id: NodeId,
+        code: impl Fn(&mut Cx<'t>) + 't,
+        foresee: impl Fn(&mut Cx<'t>, Label) + 't,
+    ) -> Self {
+        Self::unless_stopping(id, code)
+            .foreseeing(move |cx, aborts| cx.unless(is_stopping(cx, id), |cx| foresee(cx, aborts)))
+    }
+
+    /// The same for one that aborts its children if a test holds. `limit` comes before that in `idle_for`.
+    pub fn until(
+        id: NodeId,
+        limit: impl Fn(&mut Cx<'t>) + 't,
+        test: impl Fn(&mut Cx<'t>) -> Value + Copy + 't,
+    ) -> Self {
+        let wake = move |cx: &mut Cx<'t>| {
+            limit(cx);
+            let test = test(cx);
+            wake_if(cx, id, test);
+        };
+        Self::watching(id, wake, move |cx, aborts| {
+            let test = test(cx);
+            cx.jump_if(test, aborts);
+        })
+    }
+
+    pub fn foreseeing(self, code: impl Fn(&mut Cx<'t>, Label) + 't) -> Self {
+        Self::Watcher(Box::new(self), Rc::new(code))
+    }
+}
+
+pub fn lower_idle_for(cx: &mut Cx<'_>) {
+    status_function(cx, Purpose::IdleFor, NodeId::ROOT, |cx, exits| {
+        cx.code.busy = cx.label("busy");
+        look_down(cx, ThreadId::ROOT, Some(exits.running));
+        // Only a parent asks about a tree that is not running, and only if it has no values to make.
+        if cx.params.is_empty() {
+            dry_run(cx, NodeId::ROOT, exits);
+        }
+        cx.place(cx.code.busy);
+        cx.run(apply!(Op::Probe("wake"), Local::Sleep));
+        cx.jump(exits.running);
     });
-    cx.needs_tick = outer;
 }
 
-/// Blames the node if the code that follows leaves for [`Lowering::busy`].
-pub fn suspect(cx: &mut Lowering<'_>, id: NodeId) {
-    cx.code.run(Op::Probe("suspect").of([id.0.into()]));
+/// Goes on if the thread is idle. If it lets the tree sleep it does so too, or goes to `asleep`.
+fn look_down(cx: &mut Cx<'_>, thread: ThreadId, asleep: Option<Label>) {
+    walk_thread(cx, thread, |cx, walked| {
+        labels!(cx => ticks);
+        look_at(cx, cx[thread].top, [asleep.unwrap_or(walked), ticks]);
+        cx.jump(walked);
+        cx.between(ticks, cx.code.busy, |cx| suspect(cx, Op::Leaf(thread)));
+    });
 }
 
-/// Leaves for [`Lowering::busy`] if the test holds.
-pub fn busy_if(cx: &mut Lowering<'_>, id: NodeId, test: Value) {
-    if test != false.into() {
-        suspect(cx, id);
-        cx.code.jump_if(test, cx.busy);
+/// `ticks` is for a state that does something on every tick.
+fn look_at(cx: &mut Cx<'_>, id: NodeId, [asleep, ticks]: [Label; 2]) {
+    let below =
+        |cx: &mut Cx<'_>, own| walk_below(cx, id, own, |cx, it| look_at(cx, it, [asleep, ticks]));
+    let sleep = match &cx.facts[id.0].sleep {
+        _ if !cx[id].can_run() => return,
+        Sleep::Watcher(sleep, _) => Sleep::clone(sleep),
+        sleep => sleep.clone(),
+    };
+    labels!(cx => visit);
+    match sleep {
+        Sleep::Below | Sleep::Watcher(..) => below(cx, ticks),
+        Sleep::Forever => below(cx, asleep),
+        Sleep::InOwnState(code) => {
+            cx.between(visit, asleep, &*code);
+            below(cx, visit);
+        }
+        Sleep::OnTheWay(code) => {
+            cx.place(visit);
+            code(cx);
+            let detour = Detour::new(cx, id, visit);
+            below(cx, asleep);
+            detour.end(cx, visit);
+        }
     }
+}
+
+/// Looks at one of the node's other threads, and goes on.
+pub fn look_at_thread(cx: &mut Cx<'_>, thread: ThreadId) {
+    let below = clock::advance(cx, thread, clock::NO_TIME, false);
+    let above = mem::replace(&mut cx.code.now, below);
+    look_down(cx, thread, None);
+    cx.code.now = above;
+}
+
+/// The same for them all.
+pub fn look_at_threads(cx: &mut Cx<'_>, id: NodeId) {
+    for thread in cx[id].threads.clone() {
+        look_at_thread(cx, thread);
+    }
+}
+
+/// Blames a node if the code that follows leaves for [`Draft::busy`].
+pub fn suspect(cx: &mut Cx<'_>, node: impl Into<Value>) {
+    cx.run(apply!(Op::Probe("suspect"), node.into()));
+}
+
+/// Leaves for [`Draft::busy`] if the test holds.
+pub fn busy_if(cx: &mut Cx<'_>, id: NodeId, test: Value) {
+    if test.may_hold() {
+        suspect(cx, id);
+        cx.jump_if(test, cx.code.busy);
+    }
+}
+
+/// The same if it may come to hold with no change to the context.
+pub fn wake_if(cx: &mut Cx<'_>, id: NodeId, test: Value) {
+    wake_if_changing(cx, id, &test);
+    busy_if(cx, id, test);
 }
 
 /// Limits the sleep for a node, by this method of the probe.
-pub fn limit(cx: &mut Lowering<'_>, id: NodeId, method: &'static str, time: Value) {
-    cx.code
-        .run(Op::Probe(method).of([Local::Sleep.into(), id.0.into(), time]));
+pub fn limit(cx: &mut Cx<'_>, id: NodeId, method: &'static str, time: Value) {
+    cx.run(apply!(Op::Probe(method), Local::Sleep, id, time));
 }
 
-/// Limits the sleep to what the node's timer or interval has left.
-pub fn until_due(cx: &mut Lowering<'_>, id: NodeId) {
-    let timer = cx.slot_of(id, |role| role.span().is_some());
-    limit(cx, id, "sleep_for", clock::time_left(cx, timer));
+/// Limits the sleep to what a timer or an interval has left.
+pub fn until_due(cx: &mut Cx<'_>, timer: SlotId) {
+    limit(cx, cx[timer].node, "sleep_for", clock::time_left(cx, timer));
 }
 
 /// Limits the sleep to what a user's node answers.
-pub fn ask(cx: &mut Lowering<'_>, node: SlotId) {
-    let id = cx.machine[node].node;
-    let answer = unless_changing(cx, id, hook(node, "idle_for", []));
-    limit(cx, id, "sleep_at_most", answer);
+pub fn ask(cx: &mut Cx<'_>, node: SlotId) {
+    let answer = Op::Hook(node, "idle_for").value();
+    wake_if_changing(cx, cx[node].node, &answer);
+    limit(cx, cx[node].node, "sleep_at_most", answer);
 }
 
-/// Gives the value back, having left for [`Lowering::busy`] if it may differ on every tick. If it
-/// may differ with the world outside, `run` is told to poll it.
-pub fn unless_changing(cx: &mut Lowering<'_>, id: NodeId, value: Value) -> Value {
-    let (reads_dt, may_read_outside) = changes(cx, &value);
-    if may_read_outside {
-        cx.code.run(Op::Probe("poll_regularly").of([]));
+/// Leaves for [`Draft::busy`] if the value may differ on every tick. If it may differ with the world outside,
+/// `run` is asked to poll it.
+pub fn wake_if_changing(cx: &mut Cx<'_>, id: NodeId, value: &Value) {
+    let [reads_dt, reads_outside] = changes(cx, value);
+    if reads_outside {
+        cx.run(Op::Probe("poll_regularly"));
     }
     busy_if(cx, id, reads_dt.into());
-    value
 }
 
-/// Whether [`unless_changing`] has anything to do.
-pub fn may_change(cx: &Lowering<'_>, value: &Value) -> bool {
-    changes(cx, value) != (false, false)
+/// Whether that has anything to do.
+pub fn may_change(cx: &Cx<'_>, value: &Value) -> bool {
+    changes(cx, value).contains(&true)
 }
 
 /// Whether it reads `dt`, and whether it may read something outside the tree.
-fn changes(cx: &Lowering<'_>, value: &Value) -> (bool, bool) {
-    let mut reads_dt = false;
-    let mut may_read_outside = false;
-    value.walk(&mut |value| {
-        let expression = match value {
-            Value::Apply(Op::Evaluate(id), _) => Some(*id),
-            Value::Apply(Op::Hook(node, _), _) => cx.node(cx.machine[*node].node).on,
-            _ => None,
-        };
-        // A subtree's arguments tell the look themselves, since not all are evaluated.
-        let form = expression.map(|id| cx.machine[id].form);
-        if let Some(form) = form.filter(|it| !matches!(it, Form::Arguments(..))) {
-            reads_dt |= form.parts().iter().any(|it| it.reads_dt);
-            may_read_outside |= form.may_read_outside();
-        }
+fn changes(cx: &Cx<'_>, value: &Value) -> [bool; 2] {
+    let expressions = value.parts().filter_map(|it| match *it.op()? {
+        // A subtree's arguments report to the look themselves, since not all are evaluated.
+        Op::Evaluate(id) if !matches!(cx[id].form, Form::Arguments(..)) => Some(id),
+        Op::Hook(node, _) => cx.machine.node_of(node).on,
+        _ => None,
     });
-    (reads_dt, may_read_outside && !cx.tree.header.is_pure)
-}
-
-/// Leaves for [`Lowering::busy`] if the test holds, or may come to with no change to the context.
-pub fn wake_if(cx: &mut Lowering<'_>, id: NodeId, test: Value) {
-    let test = unless_changing(cx, id, test);
-    busy_if(cx, id, test);
+    let forms: Vec<_> = expressions.map(|id| cx[id].form).collect();
+    let reads_dt = forms.iter().flat_map(|it| it.parts()).any(|it| it.reads_dt);
+    let reads_outside = forms.into_iter().any(Form::may_read_outside);
+    [reads_dt, reads_outside && !cx.tree.header.is_pure]
 }
 
 /// Whether the node is waiting for an abort of its children, its own or one from above. It must be
 /// one that can begin an abort.
-pub fn is_stopping(cx: &Lowering<'_>, id: NodeId) -> Value {
-    has_reason(
-        cx,
-        cx.node(id).thread,
-        Reason::ABOVE..cx.node(id).reasons.end,
-    )
-}
-
-/// Goes on to the children in the node's thread. With none of them running, it ends at `own`.
-pub fn below(cx: &mut Lowering<'_>, id: NodeId, own: Label, exits: Exits) {
-    skip_to(cx, id, own);
-    for child in inline_children(cx, id) {
-        idle_for(cx, child, exits);
-    }
-}
-
-/// For a node that can abort its children: does `work` on the way to them, unless they are stopping.
-pub fn while_watching<'t>(
-    cx: &mut Lowering<'t>,
-    id: NodeId,
-    exits: Exits,
-    work: impl FnOnce(&mut Lowering<'t>),
-) {
-    let watch = |cx: &mut Lowering<'t>| unless_stopping(cx, id, work);
-    on_the_way(cx, id, watch, |cx| below(cx, id, exits.running, exits));
-}
-
-pub fn unless_stopping<'t>(
-    cx: &mut Lowering<'t>,
-    id: NodeId,
-    work: impl FnOnce(&mut Lowering<'t>),
-) {
-    let watched = cx.code.label("watched");
-    cx.code.jump_if(is_stopping(cx, id), watched);
-    work(cx);
-    cx.code.place(watched);
-}
-
-/// Looks at one of the node's other threads, and goes on.
-pub fn look_at_thread(cx: &mut Lowering<'_>, thread: ThreadId, exits: Exits) {
-    let above = cx.now.clone();
-    cx.now = clock::catch_up(cx, thread);
-    walk_thread(cx, thread, |running| Exits { running, ..exits });
-    cx.now = above;
+pub fn is_stopping(cx: &Cx<'_>, id: NodeId) -> Value {
+    has_reason(cx, cx[id].thread, Reason::ABOVE..cx[id].reasons.end)
 }

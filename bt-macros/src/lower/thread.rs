@@ -2,264 +2,193 @@
 
 use std::mem;
 
-use super::abort::{is_aborted, set_reason, stop_thread};
-use super::builder::Builder;
 use super::heads::root;
-use super::kinds::service::RootService;
-use super::{Exits, Lowering, lower_node};
-use crate::machine::{
-    End, FunctionId, Label, Lifetime, Local, Purpose, Reason, Role, State, Statement, ThreadId,
-    Value,
-};
-use crate::tree::NodeId;
+use super::prelude::*;
 
-/// Gives a thread its tag, its reason and its stop function.
-pub fn declare(cx: &mut Lowering<'_>, thread: ThreadId) {
-    let top = cx.machine[thread].top;
-    let (owner, lifetime) = match cx.node(top).parent {
-        Some(parent) => (parent, Lifetime::Run),
-        None => (top, Lifetime::Always),
-    };
-    cx.machine[thread].tag = cx.slot(owner, lifetime, Role::Tag(thread));
-    if cx.node(top).can_pend {
-        cx.machine[thread].reason = Some(cx.slot(owner, lifetime, Role::Reason(thread)));
-    }
-    cx.machine[thread].stop = cx.reserve_function();
-}
-
-/// The thread of a child that runs beside its parent's.
-pub fn own_thread(cx: &Lowering<'_>, child: NodeId) -> Option<ThreadId> {
-    let thread = cx.node(child).thread;
-    (cx.machine[thread].top == child).then_some(thread)
-}
-
-/// What a tick does with a child that is not running.
-#[derive(Clone)]
-pub enum WhenIdle {
-    Enter,
-    /// Enters it if the test holds, and otherwise jumps.
-    EnterIf(Value, Label),
-}
-
-/// Ticks a child that has a thread of its own, or that can never be running.
-pub fn tick_apart(cx: &mut Lowering<'_>, child: NodeId, idle: WhenIdle, exits: Exits) {
-    if let Some(thread) = own_thread(cx, child) {
-        return tick_thread(cx, thread, child, idle, None, exits);
-    }
-    if let WhenIdle::EnterIf(test, skip) = idle {
-        cx.code.jump_if(!test, skip);
-    }
-    lower_node(cx, child, exits);
-}
-
-/// What only the root's thread has.
-#[derive(Clone, Copy)]
-struct RootLabels {
-    /// Where to go if an abort from above is pending.
-    aborted: Label,
-    /// Where a parent enters it to come back to a branch.
-    back: Option<Label>,
-}
-
-/// Lowers the thread from `top` down.
-fn tick_thread(
-    cx: &mut Lowering<'_>,
-    thread: ThreadId,
-    top: NodeId,
-    idle: WhenIdle,
-    root: Option<RootLabels>,
-    exits: Exits,
-) {
-    let outer_stop = mem::replace(&mut cx.stop, Builder::new(Purpose::Stop, top));
-    let returns = ["done", "pending"].map(|name| cx.stop.label(name));
-    let outer_returns = mem::replace(&mut cx.stop_returns, returns);
-    let [done, pending] = returns;
-    let stop_dispatch = cx.stop.begin_dispatch(thread);
-    let inner = Exits {
-        success: cx.code.label("success"),
-        failure: cx.code.label("failure"),
-        running: exits.running,
-        stopped: cx.stop.label("stopped"),
-        pending,
-    };
-
-    let enter = cx.code.label("enter");
-    let when_idle = match idle {
-        WhenIdle::Enter => enter,
-        WhenIdle::EnterIf(test, skip) => {
-            cx.code.jump_if(test, enter);
-            skip
+/// Gives each thread its tag, its reason and its stop function.
+pub fn declare(cx: &mut Cx<'_>) {
+    for thread in cx.machine.thread_ids() {
+        let top = cx[thread].top;
+        let owner = cx[top].parent.unwrap_or(top);
+        let lifetime = cx[top].parent.map_or(Lifetime::Always, |_| Lifetime::Run);
+        cx[thread].tag = cx.add_slot(owner, lifetime, Role::Tag(thread));
+        if cx[top].can_pend {
+            cx[thread].reason = Some(cx.add_slot(owner, lifetime, Role::Reason(thread)));
         }
+        cx[thread].stop = cx.function(Purpose::Stop, top, |_| {});
+    }
+}
+
+/// The thread of a child that is not in its parent's.
+pub fn own_thread(cx: &Cx<'_>, child: NodeId) -> Option<ThreadId> {
+    Some(cx[child].thread).filter(|&it| cx[it].top == child)
+}
+
+/// Ticks a child that has a thread of its own, or that can never be running. One that is not running is entered,
+/// but given a test and a label only if that holds, and the tick otherwise jumps.
+pub fn tick_apart(cx: &mut Cx<'_>, child: NodeId, only_if: Option<(Value, Label)>, exits: Exits) {
+    let Some(thread) = own_thread(cx, child) else {
+        if let Some((test, skip)) = only_if {
+            cx.jump_if(!test, skip);
+        }
+        return lower_node(cx, child, exits);
     };
+    labels!(cx => enter);
+    let idle = only_if.map_or(enter, |(test, skip)| {
+        cx.jump_if(test, enter);
+        skip
+    });
+    let body = |cx: &mut Cx<'_>, exits| {
+        cx.place(enter);
+        lower_node(cx, child, exits);
+    };
+    tick_thread(cx, thread, idle, None, exits, body);
+}
+
+/// Writes a thread's part of the tick, and its stop function. The root's has a label for a pending abort from above.
+fn tick_thread<'t>(
+    cx: &mut Cx<'t>,
+    thread: ThreadId,
+    idle: Label,
+    aborted: Option<Label>,
+    exits: Exits,
+    body: impl FnOnce(&mut Cx<'t>, Exits),
+) {
+    let stop = Draft::new(Purpose::Stop, cx[thread].top);
+    let outer_stop = mem::replace(&mut cx.stop, stop);
+    labels!(cx.stop => done, pending, stopped);
+    labels!(cx => success, failure);
+    cx.stop.returns = [done, pending];
+    let stop_dispatch = cx.stop.begin_dispatch(thread);
+
     let shortcut = cx.code.reserve();
-    cx.code.mark_dispatch(thread);
-    if let Some(RootLabels { aborted, .. }) = root {
-        let is_idle = Value::in_states(thread, State::IDLE..State::IDLE + 1);
-        cx.code.jump_if(is_idle, when_idle);
-        cx.code.jump_if(is_aborted(cx, thread), aborted);
+    let resume = cx.here("resume");
+    cx.code.function.dispatches.push((resume, thread));
+    if let Some(aborted) = aborted {
+        cx.jump_if(is_idle(thread), idle);
+        cx.jump_if(is_aborted(cx, thread), aborted);
     }
     let dispatch = cx.code.begin_dispatch(thread);
-    cx.code.place(enter);
-    if let Some(back) = root.and_then(|it| it.back) {
-        // It is zero already, but the passes do not know that.
-        cx.code.set(Local::Target, 0);
-        cx.code.place(back);
-    }
-    root::lower_top(cx, top, inner);
-    cx.code.end_dispatch(dispatch, Some(when_idle), when_idle);
+    let inner = exits.ending_at(success, failure);
+    body(cx, inner.stopping_at(stopped, pending));
+    cx.code.end_dispatch(dispatch, Some(idle), idle);
     let leaves_idle = leaves_idle(cx, thread);
-    cx.code.fill(shortcut, !leaves_idle.clone(), when_idle);
-    let vacate = Statement::SetState(thread, State::IDLE);
-    for (label, exit) in [
-        (inner.success, exits.success),
-        (inner.failure, exits.failure),
-    ] {
-        cx.code.place(label);
-        cx.code.when(leaves_idle.clone(), [vacate.clone()]);
-        cx.code.jump(exit);
+    let shortcut = &mut cx.code.function[shortcut].end;
+    if leaves_idle != true.into() {
+        *shortcut = End::branch(!leaves_idle.clone(), idle, shortcut.targets()[0]);
     }
+    let vacate = |cx: &mut Cx<'t>| cx.push(Statement::SetState(thread, State::IDLE));
+    cx.between(success, exits.success, |cx| cx.when(&leaves_idle, vacate));
+    cx.between(failure, exits.failure, |cx| cx.when(&leaves_idle, vacate));
 
     cx.in_stop(|cx| {
         // Only a parent aborts a thread without asking whether it runs.
-        let idle = (thread != ThreadId::ROOT).then_some(inner.stopped);
-        cx.code.end_dispatch(stop_dispatch, idle, inner.stopped);
-        cx.code.place(inner.stopped);
-        cx.code.push(vacate);
+        let idle = aborted.is_none().then_some(stopped);
+        cx.code.end_dispatch(stop_dispatch, idle, stopped);
+        cx.place(stopped);
+        vacate(cx);
         set_reason(cx, thread, Reason::NONE);
-        cx.code.place(done);
-        cx.code.end(End::Return(Local::Why.into()));
-        cx.code.place(pending);
+        cx.place(done);
+        cx.end(End::Return(Local::Why.into()));
+        cx.place(pending);
         set_reason(cx, thread, Local::Why);
-        cx.code.end(End::Return(Reason::NONE.into()));
+        cx.end(End::Return(Reason::NONE.into()));
     });
-    let function = cx.machine[thread].stop;
-    cx.machine[function] = mem::replace(&mut cx.stop, outer_stop).finish();
-    cx.stop_returns = outer_returns;
+    let function = cx[thread].stop;
+    cx[function] = mem::replace(&mut cx.stop, outer_stop).function;
+}
+
+fn is_idle(thread: ThreadId) -> Value {
+    Value::in_states(thread, only(State::IDLE))
 }
 
 /// A constant: whether the thread is ever in another state. One of actions alone may never be.
-fn leaves_idle(cx: &Lowering<'_>, thread: ThreadId) -> Value {
-    let mut nodes = cx.machine.nodes_in(thread).map(|id| cx.node(id));
-    let opens_scopes = nodes.any(|node| node.children_overlap || !node.slots.is_empty());
-    let states = cx.machine[thread].states.iter().skip(1);
+fn leaves_idle(cx: &Cx<'_>, thread: ThreadId) -> Value {
+    let opens_scope = |id: NodeId| cx[id].children_overlap || !cx[id].slots.is_empty();
+    let states = cx[thread].states.iter().skip(1);
     let states = states.map(|state| state.can_occur.clone().unwrap_or(true.into()));
-    Value::any(states.chain([opens_scopes.into()]))
+    Value::any(states) | cx.machine.nodes_in(thread).any(opens_scope)
 }
 
 /// Writes the functions that tick and abort the root.
 ///
 /// The services at the root have their turn whatever the state is, so they come before the dispatch
 /// and stay out of the stop function. A program that never calls `abort` then has their code once.
-pub fn lower_root(cx: &mut Lowering<'_>) {
-    let thread = ThreadId::ROOT;
-    let (services, top) = RootService::peel(cx);
-    let is_idle = Value::in_states(thread, State::IDLE..State::IDLE + 1);
-    let exits = status_exits(cx);
-
-    for service in &services {
-        service.tick(cx, &is_idle);
-    }
-    cx.code.push(Statement::free_registers());
-    let back = root::if_coming_back(cx, is_idle.clone());
-    let aborted = cx.code.cold_label("aborted");
-    let inner = Exits {
-        success: cx.code.label("success"),
-        failure: cx.code.label("failure"),
-        ..exits
+pub fn lower_root(cx: &mut Cx<'_>) {
+    let root = ThreadId::ROOT;
+    let services = service::at_root(cx);
+    let top = NodeId(services.len());
+    let trace =
+        |cx: &mut Cx<'_>, event| services.iter().rev().for_each(|it| cx.trace(event, it.id));
+    let stop = |cx: &mut Cx<'_>, again: Value, exits: Exits| {
+        labels!(cx => pending);
+        let call = stop_thread(cx, root, again);
+        call_stop(&mut cx.code, call, Reason::ABOVE, pending);
+        trace(cx, "abort");
+        cx.jump(exits.failure);
+        cx.between(pending, exits.running, |cx| trace(cx, "pending"));
     };
-    tick_thread(
-        cx,
-        thread,
-        top,
-        WhenIdle::Enter,
-        Some(RootLabels { aborted, back }),
-        inner,
-    );
-    for (label, event, exit) in [
-        (inner.success, "succeed", exits.success),
-        (inner.failure, "fail", exits.failure),
-    ] {
-        cx.code.place(label);
-        if label == inner.failure {
-            root::leave_notes(cx);
+
+    status_function(cx, Purpose::Tick, NodeId::ROOT, |cx, exits| {
+        for turn in &services {
+            let begins = Op::IsTraced.value() & is_idle(root);
+            cx.when(begins, |cx| cx.trace("enter", turn.id));
+            turn.take(cx, &is_idle(root));
         }
-        trace_services(cx, &services, event);
-        cx.code.jump(exit);
-    }
-    cx.code.place(aborted);
-    stop_root(cx, &services, false.into(), exits);
-    return_status(cx, exits);
-    cx.finish(FunctionId::TICK);
-
-    cx.code = Builder::new(Purpose::Abort, top);
-    let exits = status_exits(cx);
-    cx.code.jump_if(is_idle, exits.failure);
-    for service in &services {
-        service.abort(cx);
-    }
-    stop_root(cx, &services, Local::Again.into(), exits);
-    return_status(cx, exits);
-    cx.finish(FunctionId::ABORT);
+        cx.push(Statement::FREE_REGISTERS);
+        labels!(cx => enter, success, failure);
+        let back = root::if_coming_back(cx, is_idle(root));
+        let aborted = cx.cold_label("aborted");
+        let inner = exits.ending_at(success, failure);
+        tick_thread(cx, root, enter, Some(aborted), inner, |cx, exits| {
+            cx.place(enter);
+            root::lower_top(cx, top, back, exits);
+        });
+        cx.between(success, exits.success, |cx| trace(cx, "succeed"));
+        cx.place(failure);
+        root::leave_notes(cx);
+        trace(cx, "fail");
+        cx.jump(exits.failure);
+        cx.place(aborted);
+        stop(cx, false.into(), exits);
+    });
+    status_function(cx, Purpose::Abort, top, |cx, exits| {
+        cx.jump_if(is_idle(root), exits.failure);
+        for it in &services {
+            it.take_while_aborting(cx);
+        }
+        stop(cx, Local::Again.into(), exits);
+    });
 }
 
-fn stop_root(cx: &mut Lowering<'_>, services: &[RootService], again: Value, exits: Exits) {
-    let pending = cx.code.label("pending");
-    cx.code.call_stop(
-        stop_thread(cx, ThreadId::ROOT, again),
-        Reason::ABOVE,
-        pending,
-    );
-    trace_services(cx, services, "abort");
-    cx.code.jump(exits.failure);
-    cx.code.place(pending);
-    trace_services(cx, services, "pending");
-    cx.code.jump(exits.running);
-}
-
-fn trace_services(cx: &mut Lowering<'_>, services: &[RootService], event: &'static str) {
-    for service in services.iter().rev() {
-        cx.code.trace(event, service.id, []);
-    }
-}
-
-/// Writes a function of [`Purpose::Step`] for a node, in the middle of another.
-pub fn step_function<'t>(
-    cx: &mut Lowering<'t>,
+/// Writes a function that returns the status of the exit that `body` takes.
+pub fn status_function<'t>(
+    cx: &mut Cx<'t>,
+    purpose: Purpose,
     id: NodeId,
-    body: impl FnOnce(&mut Lowering<'t>, Exits),
+    body: impl FnOnce(&mut Cx<'t>, Exits),
 ) -> FunctionId {
-    let outer = mem::replace(&mut cx.code, Builder::new(Purpose::Step, id));
-    let exits = status_exits(cx);
-    body(cx, exits);
-    return_status(cx, exits);
-    let function = cx.reserve_function();
-    cx.finish(function);
-    cx.code = outer;
-    function
+    cx.function(purpose, id, |cx| {
+        labels!(cx => success, failure, running);
+        // No abort reaches a node that has no thread, and one that has gives it other exits.
+        let exits = Exits::default().ending_at(success, failure);
+        body(cx, Exits { running, ..exits });
+        let statuses = [Value::SUCCESS, Value::FAILURE, Value::RUNNING];
+        for (label, status) in [success, failure, running].into_iter().zip(statuses) {
+            cx.place(label);
+            cx.end(End::Return(status));
+        }
+    })
 }
 
-/// Exits for the top of a function, whose blocks [`return_status`] writes.
-pub fn status_exits(cx: &mut Lowering<'_>) -> Exits {
-    let [success, failure, running] =
-        ["success", "failure", "running"].map(|name| cx.code.label(name));
-    // No abort reaches a node that has no thread, and one that has gives it other exits.
-    let unreachable = cx.stop.label("unreachable");
-    Exits {
-        success,
-        failure,
-        running,
-        stopped: unreachable,
-        pending: unreachable,
-    }
+/// A function that ticks a child, for a node that does so from several places.
+pub fn step_function(cx: &mut Cx<'_>, id: NodeId, child: NodeId) -> FunctionId {
+    status_function(cx, Purpose::Step, id, |cx, exits| {
+        tick_apart(cx, child, None, exits);
+    })
 }
 
-pub fn return_status(cx: &mut Lowering<'_>, exits: Exits) {
-    for (label, status) in [
-        (exits.success, Value::SUCCESS),
-        (exits.failure, Value::FAILURE),
-        (exits.running, Value::RUNNING),
-    ] {
-        cx.code.place(label);
-        cx.code.end(End::Return(status));
-    }
+/// A call of such a function, by this operation.
+pub fn step(call: Op, now: Value, work: Value) -> Value {
+    apply!(call, now, 0, false, work)
 }

@@ -3,26 +3,10 @@
 //! Jumps go forward, but for those to the head of a loop, and a loop is only entered at its head.
 //! So labeled blocks and `loop` can spell any function.
 
-use std::ops::{Index, IndexMut, Range};
+use std::ops::Range;
 
-use super::{SlotId, ThreadId, Value};
+use super::{FunctionId, SlotId, ThreadId, Value, apply, ids, push};
 use crate::tree::NodeId;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct FunctionId(pub usize);
-
-impl FunctionId {
-    /// Ticks the root, and gives its status.
-    pub const TICK: Self = Self(0);
-    /// Aborts the root, and gives the status of a tick that does.
-    pub const ABORT: Self = Self(1);
-    /// Limits [`Local::Sleep`] to when a tick would do more than make tests. It gives the status of a
-    /// tick that does not, which for a root that is not running is that of a whole run.
-    pub const IDLE_FOR: Self = Self(2);
-
-    /// How many functions every machine has.
-    pub const FIXED: usize = 3;
-}
 
 /// Besides its [parameters](Purpose::parameters), it sees all memory, the context and the tracer.
 #[derive(Default)]
@@ -35,28 +19,27 @@ pub struct Function {
     pub order: Vec<Label>,
     /// The blocks at which a tick starts on its way to the state of a thread, as lowered.
     pub dispatches: Vec<(Label, ThreadId)>,
-    /// The blocks that end in a branch on a call of a stop function, as lowered, with the lowest
-    /// reason that they give.
+    /// The blocks that branch on a call of a stop function, as lowered, with the lowest reason that they give.
     pub stops: Vec<(Label, usize)>,
     /// The last of the blocks at the start of the code that a usual tick goes through.
     pub last_usual: Option<Label>,
 }
 
+ids!(Function: Label => blocks: Block);
+
+/// The run time's trait `Branch` says what those do that have a method in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Purpose {
     #[default]
     Tick,
     Abort,
     IdleFor,
-    /// Says whether the tree can rest: its ticks will only make tests, for as long as those keep
-    /// their usual answers and none of the timers is due that it limits [`Local::Alarm`] to.
     Alarm,
-    /// Makes those tests, and says whether they do.
     Rest,
+    Foresee,
     Notify,
     /// The same for a thread that can be paused.
     NotifyThread,
-    Foresee,
     /// Goes over the head of a selector's child, and says whether its [`Local::Look`] has found something.
     Look,
     /// The same for the root's, in a tree that is not running.
@@ -65,8 +48,7 @@ pub enum Purpose {
     Stop,
     /// Ticks or aborts one child of a node that does so from several places, and gives its status.
     Step,
-    /// A stretch of another function, whose locals it shares. It is told where to begin, and gives
-    /// where to go on.
+    /// A stretch of another function, whose locals it shares. It is told where to begin, and gives where to go on.
     Part(FunctionId),
 }
 
@@ -99,8 +81,7 @@ pub enum Local {
     Entered(usize),
     /// The reason for an abort.
     Why,
-    /// Whether what is aborted was already stepped in this tick: its pending tasks have had their
-    /// call.
+    /// Whether what is aborted was already stepped in this tick: its pending tasks have had their call.
     Again,
     /// The same for a child that is about to be aborted.
     Stepped,
@@ -121,7 +102,7 @@ pub enum Local {
     Closed,
     /// Whether the gates of a head are open so far.
     Open(usize),
-    /// The [branch](super::Branch::number) that a selector is coming back to, or zero. The heads that end before it have notes.
+    /// The [branch](super::Branch::number) that a selector is coming back to, or zero. The heads before it have notes.
     Target,
     /// The run time's `Look` that the function is given, and the one that it has last given to another.
     Look,
@@ -130,17 +111,17 @@ pub enum Local {
     Notes,
     /// One more than the outermost node that minds a refusal, and has had no work since its entry.
     Refusing,
-    /// Where to tell the caller of work, if it asks.
+    /// Where to report work to the caller, if it asks.
     Work,
     /// Whether an abort was pending before this tick.
     Resumed,
-    /// The gate that has opened. Only a tracer is told.
+    /// The gate that has opened, for a tracer alone.
     Cause,
     /// What a `Pause` announces to the tasks below it.
     Notice,
     /// How long the tree may sleep, for all that has been looked at.
     Sleep,
-    /// Set by a tick after which the tree may well be able to [rest](Purpose::Alarm).
+    /// Set by a tick after which the tree may well be able to rest.
     Waits,
     /// When a tree that rests must wake.
     Alarm,
@@ -149,9 +130,6 @@ pub enum Local {
     /// The block at which a function that is in parts goes on.
     Next,
 }
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Label(pub usize);
 
 #[derive(Clone, Default)]
 pub struct Block {
@@ -164,7 +142,7 @@ pub struct Block {
     pub end: End,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Statement {
     Do(Value),
     Set(Local, Value),
@@ -183,36 +161,40 @@ pub enum Statement {
     SwapNotes,
     /// Hands the variables of the function over to its [parts](Purpose::Part).
     Share,
-    /// Calls a method of the tracer.
-    Trace(&'static str, Vec<Value>),
+    /// A call of the probe that only a tracer needs.
+    Trace(Value),
 }
 
-/// Where a block goes on.
+/// Where a block goes on. The last label is for any value or state that has no other.
 #[derive(Clone, PartialEq)]
 pub enum End {
     Jump(Label),
-    Branch {
-        test: Value,
-        /// The answer on a tick in which nothing happens, if there is such an answer.
-        usual: Option<bool>,
-        then: Label,
-        otherwise: Label,
-    },
+    /// The option is the answer on a tick in which nothing happens, if there is such an answer.
+    Branch(Value, Option<bool>, Label, Label),
     /// The arms are for constants.
-    Switch {
-        value: Value,
-        arms: Vec<(Value, Label)>,
-        otherwise: Label,
-    },
+    Switch(Value, Vec<(Value, Label)>, Label),
     /// A switch on a thread's state.
-    Dispatch {
-        thread: ThreadId,
-        /// Whether it takes no arm if the [tag says](super::Thread::reason_in_tag) that an abort is pending.
-        unless_pending: bool,
-        arms: Vec<(Range<usize>, Label)>,
-        otherwise: Label,
-    },
+    Dispatch(ThreadId, Phase, Arms, Label),
     Return(Value),
+}
+
+/// Where each range of states goes on.
+pub type Arms = Vec<(Range<usize>, Label)>;
+
+/// Adds an arm, or widens the last if that has this label and the states before.
+pub fn add_arm(arms: &mut Arms, states: Range<usize>, label: Label) {
+    match arms.last_mut() {
+        Some((last, to)) if *to == label && last.end == states.start => last.end = states.end,
+        _ => arms.push((states, label)),
+    }
+}
+
+/// Whether an abort may be pending, where the [tag says](super::Thread::reason_in_tag) that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Running,
+    Stopping,
+    Either,
 }
 
 impl Default for End {
@@ -223,174 +205,131 @@ impl Default for End {
 
 impl Statement {
     /// A fence that keeps the optimizer from moving loads and stores across it. It is no instruction.
-    pub fn read_again() -> Self {
-        Self::Do(Value::runtime("read_again", []))
-    }
-
+    pub const READ_AGAIN: Self = Self::Do(Value::call("read_again"));
     /// The same on a microcontroller alone.
-    pub fn free_registers() -> Self {
-        Self::Do(Value::runtime("free_registers", []))
-    }
+    pub const FREE_REGISTERS: Self = Self::Do(Value::call("free_registers"));
 
     /// Sets [`Local::Waits`].
     pub fn note_waiting() -> Self {
-        Self::Do(Value::runtime("note_waiting", [Local::Waits.into()]))
+        Self::Do(apply!("note_waiting", Local::Waits))
     }
 
     /// Whether it does nothing on a host.
     pub fn is_for_small_targets(&self) -> bool {
-        matches!(self, Self::CountDown(_)) || *self == Self::free_registers()
+        matches!(self, Self::CountDown(_)) || *self == Self::FREE_REGISTERS
     }
 
-    /// Whether only a tracer can tell that it ran.
+    /// Whether it matters to a tracer alone.
     pub fn is_trace(&self) -> bool {
-        matches!(self, Self::Trace(..) | Self::Set(Local::Cause, _))
+        matches!(self, Self::Trace(_) | Self::Set(Local::Cause, _))
     }
 
     pub fn values(&self) -> Vec<&Value> {
         match self {
-            Self::Do(value)
-            | Self::Set(_, value)
-            | Self::Store(_, value)
-            | Self::SetFlags(_, value)
-            | Self::SetReason(_, value) => vec![value],
-            Self::Open(_, values) => values.iter().map(|(_, value)| value).collect(),
-            Self::Trace(_, values) => values.iter().collect(),
-            Self::SetState(..)
-            | Self::Close(_)
-            | Self::CountDown(_)
-            | Self::SwapNotes
-            | Self::Share => Vec::new(),
+            Self::Do(it)
+            | Self::Trace(it)
+            | Self::Set(_, it)
+            | Self::Store(_, it)
+            | Self::SetFlags(_, it)
+            | Self::SetReason(_, it) => vec![it],
+            Self::Open(_, given) => given.iter().map(|it| &it.1).collect(),
+            _ => Vec::new(),
         }
     }
 }
 
 impl End {
-    pub fn branch(test: Value, then: Label, otherwise: Label) -> Self {
-        Self::Branch {
-            test,
-            usual: None,
-            then,
-            otherwise,
-        }
+    pub fn branch(test: impl Into<Value>, then: Label, otherwise: Label) -> Self {
+        Self::Branch(test.into(), None, then, otherwise)
     }
 
     pub fn value(&self) -> Option<&Value> {
         match self {
-            Self::Branch { test: value, .. } | Self::Switch { value, .. } | Self::Return(value) => {
-                Some(value)
-            }
-            Self::Jump(_) | Self::Dispatch { .. } => None,
+            Self::Branch(value, ..) | Self::Switch(value, ..) | Self::Return(value) => Some(value),
+            Self::Jump(_) | Self::Dispatch(..) => None,
         }
     }
 
     pub fn targets(&self) -> Vec<Label> {
         match self {
             Self::Jump(target) => vec![*target],
-            Self::Branch {
-                then, otherwise, ..
-            } => vec![*then, *otherwise],
-            Self::Switch {
-                arms, otherwise, ..
-            } => arms.iter().map(|arm| arm.1).chain([*otherwise]).collect(),
-            Self::Dispatch {
-                arms, otherwise, ..
-            } => arms.iter().map(|arm| arm.1).chain([*otherwise]).collect(),
+            Self::Branch(.., then, otherwise) => vec![*then, *otherwise],
+            Self::Switch(_, arms, last) => arms.iter().map(|it| it.1).chain([*last]).collect(),
+            Self::Dispatch(.., arms, last) => arms.iter().map(|it| it.1).chain([*last]).collect(),
             Self::Return(_) => Vec::new(),
         }
     }
 
-    pub fn retarget(&mut self, mut change: impl FnMut(Label) -> Label) {
-        let mut change = |label: &mut Label| *label = change(*label);
-        match self {
-            Self::Jump(target) => change(target),
-            Self::Branch {
-                then, otherwise, ..
-            } => [then, otherwise].into_iter().for_each(change),
-            Self::Switch {
-                arms, otherwise, ..
-            } => arms
-                .iter_mut()
-                .map(|arm| &mut arm.1)
-                .chain([otherwise])
-                .for_each(change),
-            Self::Dispatch {
-                arms, otherwise, ..
-            } => arms
-                .iter_mut()
-                .map(|arm| &mut arm.1)
-                .chain([otherwise])
-                .for_each(change),
-            Self::Return(_) => {}
+    pub fn retargeted(mut self, mut change: impl FnMut(Label) -> Label) -> Self {
+        let (arms, last): (Vec<&mut Label>, &mut Label) = match &mut self {
+            Self::Jump(target) => (Vec::new(), target),
+            Self::Branch(.., then, otherwise) => (vec![then], otherwise),
+            Self::Switch(_, arms, last) => (arms.iter_mut().map(|it| &mut it.1).collect(), last),
+            Self::Dispatch(.., arms, last) => (arms.iter_mut().map(|it| &mut it.1).collect(), last),
+            Self::Return(_) => return self,
+        };
+        for label in arms.into_iter().chain([last]) {
+            *label = change(*label);
         }
+        self
     }
 }
 
 impl Block {
-    pub fn new(name: &'static str, statements: Vec<Statement>, end: End) -> Self {
-        Self {
-            name,
-            statements,
-            end,
-            ..Self::default()
-        }
-    }
-
-    /// Calls `visit` on every value in it, however deep.
-    pub fn walk<'b>(&'b self, visit: &mut impl FnMut(&'b Value)) {
+    /// Every value in it, however deep.
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
         let values = self.statements.iter().flat_map(Statement::values);
-        for value in values.chain(self.end.value()) {
-            value.walk(visit);
-        }
+        values.chain(self.end.value()).flat_map(Value::parts)
     }
 }
 
 impl Function {
     /// Adds a block, which has yet to be put in [`order`](Self::order).
-    pub fn add(&mut self, block: Block) -> Label {
-        self.blocks.push(block);
-        Label(self.blocks.len() - 1)
+    pub fn add(&mut self, name: &'static str, code: impl Into<Vec<Statement>>, end: End) -> Label {
+        let label = Label(push(&mut self.blocks, Block::default()));
+        let block = &mut self[label];
+        block.name = name;
+        block.statements = code.into();
+        block.end = end;
+        label
+    }
+
+    /// The same for a copy of one.
+    pub fn copy(&mut self, label: Label) -> Label {
+        let block = self[label].clone();
+        Label(push(&mut self.blocks, block))
+    }
+
+    /// Changes where a block goes on. `change` may add blocks.
+    pub fn retarget(&mut self, from: Label, mut change: impl FnMut(&mut Self, Label) -> Label) {
+        self[from].end = self[from].end.clone().retargeted(|to| change(self, to));
+    }
+
+    /// Puts blocks in order, after one that is.
+    pub fn insert_after(&mut self, earlier: Label, labels: impl IntoIterator<Item = Label>) {
+        let position = self.order.iter().position(|&it| it == earlier);
+        let at = position.map_or(0, |it| it + 1);
+        self.order.splice(at..at, labels);
     }
 
     /// For each block, how many jumps there are to it from those that can be reached.
     pub fn ways_in(&self) -> Vec<usize> {
         let mut ways = vec![0; self.blocks.len()];
-        for target in self
-            .reachable()
-            .into_iter()
-            .flat_map(|it| self[it].end.targets())
-        {
-            ways[target.0] += 1;
+        for &label in &self.order {
+            if label == self.order[0] || ways[label.0] > 0 {
+                let targets = self[label].end.targets();
+                for it in &targets {
+                    ways[it.0] += 1;
+                }
+            }
         }
         ways
     }
 
     /// The blocks that can be reached from the entry, in order.
     pub fn reachable(&self) -> Vec<Label> {
-        let mut is_reached = vec![false; self.blocks.len()];
-        let mut reached = Vec::new();
-        for &label in &self.order {
-            if reached.is_empty() || is_reached[label.0] {
-                reached.push(label);
-                for target in self[label].end.targets() {
-                    is_reached[target.0] = true;
-                }
-            }
-        }
-        reached
-    }
-}
-
-impl Index<Label> for Function {
-    type Output = Block;
-
-    fn index(&self, label: Label) -> &Block {
-        &self.blocks[label.0]
-    }
-}
-
-impl IndexMut<Label> for Function {
-    fn index_mut(&mut self, label: Label) -> &mut Block {
-        &mut self.blocks[label.0]
+        let ways = self.ways_in();
+        let is_reached = |it: &Label| *it == self.order[0] || ways[it.0] > 0;
+        self.order.iter().copied().filter(is_reached).collect()
     }
 }

@@ -8,12 +8,10 @@ use super::SlotId;
 use crate::tokens::{collect_free_names, collect_words, has_macro, list};
 use crate::tree::{Expr, Match, NodeId, Poll, Ranking, Subtree};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ExpressionId(pub usize);
-
+#[derive(Clone)]
 pub struct Expression<'t> {
     pub node: NodeId,
-    /// Tells the node's expressions apart.
+    /// Unique among the node's expressions.
     pub name: &'static str,
     pub form: Form<'t>,
     /// The variables in scope, outermost first.
@@ -68,24 +66,21 @@ pub enum Form<'t> {
 }
 
 impl<'t> Form<'t> {
-    /// Where the step is among the operands of a [`Self::Step`].
-    pub const STEP_OPERAND: usize = 0;
-
     /// All that the user wrote of it.
     pub fn parts(self) -> Vec<&'t Expr> {
         match self {
-            Self::Plain(expr, _)
-            | Self::Option(expr, _)
-            | Self::Probability(expr)
-            | Self::List(expr, _)
-            | Self::Action(expr)
-            | Self::Effect(expr, _)
-            | Self::Event(expr, _)
-            | Self::Lock(expr)
-            | Self::On(expr, _)
-            | Self::Lent(expr)
-            | Self::Then(expr)
-            | Self::New(expr, _) => vec![expr],
+            Self::Probability(it)
+            | Self::Action(it)
+            | Self::Lock(it)
+            | Self::Lent(it)
+            | Self::Plain(it, _)
+            | Self::Effect(it, _)
+            | Self::On(it, _)
+            | Self::Then(it)
+            | Self::Option(it, _)
+            | Self::List(it, _)
+            | Self::Event(it, _)
+            | Self::New(it, _) => vec![it],
             Self::Arm(choice) => {
                 let guards = choice.arms.iter().flat_map(|arm| &arm.guard);
                 [&choice.value].into_iter().chain(guards).collect()
@@ -105,20 +100,15 @@ impl<'t> Form<'t> {
         matches!(self, Self::Lent(_) | Self::Then(_))
     }
 
-    /// All the names that it can use, unless it shares its scope with another, or has a macro that could make
-    /// some up.
+    /// All the names that it can use, unless it shares its scope with another, or has a macro that could make some up.
     pub fn words(self) -> Option<HashSet<String>> {
-        if self.stands_in_lane() || matches!(self, Self::Step(_)) {
-            return None;
-        }
         let mut words = HashSet::new();
+        let mut are_all = !self.stands_in_lane() && !matches!(self, Self::Step(_));
         for part in self.parts() {
-            if has_macro(part.tokens.clone()) {
-                return None;
-            }
+            are_all &= !has_macro(part.tokens.clone());
             collect_words(part.tokens.clone(), &mut words);
         }
-        Some(words)
+        are_all.then_some(words)
     }
 
     /// The names in it that may be variables.
@@ -138,19 +128,8 @@ impl<'t> Form<'t> {
 
     /// Whether it borrows the context and the variables mutably. If not, it has no side effects.
     pub fn writes(self) -> bool {
-        matches!(
-            self,
-            Self::Action(_)
-                | Self::Effect(..)
-                | Self::New(..)
-                | Self::Event(..)
-                | Self::Lock(_)
-                | Self::On(..)
-                | Self::Params(_)
-                | Self::Arguments(..)
-                | Self::Step(_)
-                | Self::Poll(_)
-                | Self::Then(_)
-        )
+        let picks = matches!(self, Self::Arm(_) | Self::Scores(_) | Self::Weights(_));
+        let reads = matches!(self, Self::Plain(..) | Self::Option(..) | Self::List(..));
+        !(picks || reads || matches!(self, Self::Probability(_) | Self::Lent(_)))
     }
 }

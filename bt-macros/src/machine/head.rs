@@ -1,10 +1,10 @@
 //! The gates that selectors watch. The run time's module `head` has the plan.
 
-use super::{FunctionId, SlotId, Value};
+use super::{Op, SlotId, Value};
 use crate::tree::NodeId;
 
 /// A child of a selector, or the root, whose chain has a watching gate or ends at a subtree that may.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Branch {
     pub top: NodeId,
     /// The outermost selector in whose heads it is, or the root if it is in the head of that.
@@ -19,6 +19,17 @@ pub struct Branch {
 impl Branch {
     /// The number of the root. No other branch has it, whatever its owner.
     pub const ROOT: usize = 1;
+
+    /// A constant of the subtree at the end of its chain, or false if there is none.
+    pub fn of_subtree(&self, name: &'static str) -> Value {
+        let constant = |slot| Op::Constant(slot, name).into();
+        self.notes.map(constant).unwrap_or_default()
+    }
+
+    /// Its watchers that have hooks, each with its [flag](Watcher::is_watching).
+    pub fn decorators(&self) -> impl Iterator<Item = (NodeId, SlotId)> {
+        (self.watchers.iter()).filter_map(|it| Some((it.gate, it.is_watching?)))
+    }
 }
 
 /// A gate with `abort = lower` or `both`.
@@ -35,21 +46,12 @@ pub struct Watcher {
     pub is_watching: Option<SlotId>,
 }
 
-/// What a parent needs to watch the head at the root.
-#[derive(Default)]
-pub struct RootHead {
-    pub function: Option<FunctionId>,
-    /// A constant: whether it has a watching gate, here or in a subtree.
-    pub watches: Value,
-    /// One for each parameter.
-    pub arguments: Vec<Argument>,
-}
-
 /// The value of a parameter, while the tree is not running.
+#[derive(Default)]
 pub struct Argument {
     pub slot: SlotId,
-    /// It is read if any of these constants holds.
-    pub is_read: Vec<Value>,
+    /// A constant: whether a look at the root's head reads it.
+    pub is_read: Value,
     /// The same, if the chain at the root has a watching gate in the parent.
-    pub is_read_in_chain: Vec<Value>,
+    pub is_read_in_chain: Value,
 }

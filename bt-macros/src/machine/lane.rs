@@ -17,6 +17,15 @@ pub struct Job {
     pub work: Work,
 }
 
+pub enum Work {
+    /// A future, its `then` and its `cancel`.
+    Leaf(Site, Option<ExpressionId>, Option<ExpressionId>),
+    /// The lane of a subtree. This expression has its `on`.
+    Subtree(Site, ExpressionId),
+    /// Two or more lanes side by side.
+    Fork(Vec<Lane>),
+}
+
 /// How many ports and async subtrees come before a node. Its ticket is the number of those ports and of
 /// all in those subtrees.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -29,34 +38,9 @@ pub struct Ticket {
 #[derive(Clone, Copy)]
 pub struct Site {
     pub port: SlotId,
+    /// The future, or the `io` of the subtree.
+    pub lent: ExpressionId,
     pub ticket: Ticket,
     pub cleans_up: bool,
     pub is_watched: bool,
-}
-
-pub enum Work {
-    Leaf {
-        site: Site,
-        future: ExpressionId,
-        then: Option<ExpressionId>,
-        cancel: Option<ExpressionId>,
-    },
-    /// The lane of a subtree, which borrows what `io` gives.
-    Subtree { site: Site, io: ExpressionId },
-    /// Two or more lanes side by side.
-    Fork(Vec<Lane>),
-}
-
-impl Lane {
-    /// Its jobs and those of the lanes in it, in source order.
-    pub fn all_jobs(&self) -> Vec<&Job> {
-        let mut jobs = Vec::new();
-        for job in &self.jobs {
-            jobs.push(job);
-            if let Work::Fork(lanes) = &job.work {
-                jobs.extend(lanes.iter().flat_map(Self::all_jobs));
-            }
-        }
-        jobs
-    }
 }

@@ -11,24 +11,21 @@
 mod code;
 mod expression;
 mod head;
-mod identity;
+mod ids;
 mod lane;
 #[cfg(test)]
 pub mod print;
+mod saved;
 mod slot;
 mod value;
 
+use std::collections::BTreeMap;
 use std::iter;
-use std::ops::{Index, IndexMut, Range};
+use std::ops::Range;
 
-pub use code::*;
-pub use expression::*;
-pub use head::*;
-pub use identity::*;
-pub use lane::*;
-pub use slot::*;
-pub use value::*;
+use syn::Type;
 
+pub use self::{code::*, expression::*, head::*, ids::*, lane::*, saved::*, slot::*, value::*};
 use crate::tree::NodeId;
 
 #[derive(Default)]
@@ -41,34 +38,37 @@ pub struct Machine<'t> {
     pub functions: Vec<Function>,
     /// What the tree's first tick does before anything else.
     pub start: Start,
-    /// Gives [`Local::Notice`] to what runs, if anything here or in a subtree may need it.
-    pub notify: Option<FunctionId>,
-    /// Whether it has functions of [`Purpose::Alarm`] and [`Purpose::Rest`].
-    pub rest: Option<Rest>,
-    /// Makes the tests of a leaf's watchers ahead of the tick, if a `then` here or in a subtree has any.
-    pub foresee: Option<FunctionId>,
+    /// Makes the kept memory of the subtrees that start locked, once the tree has made its own.
+    pub subtree_starts: Vec<Statement>,
     /// The futures of an async tree.
     pub lane: Option<Lane>,
+    /// The first after the tree's own.
+    pub last_ticket: Ticket,
     /// Whether any task is pending, whoever aborted it.
     pub has_pending: Value,
     /// The first node that needs random numbers.
     pub first_draw: Option<NodeId>,
     pub assertions: Vec<Assertion>,
     /// Those of the run time's `Memory` that are false unless they are given.
-    pub constants: Vec<(&'static str, Value)>,
+    pub constants: BTreeMap<&'static str, Value>,
     /// In source order.
     pub branches: Vec<Branch>,
-    pub root_head: RootHead,
-    /// Makes the kept memory of the subtrees that start locked, once the tree has made its own.
-    pub subtree_starts: Vec<Statement>,
-    /// The text that a save's fingerprint is the hash of.
-    pub shape: String,
-    /// What is added to it since version 2 of the form.
-    pub type_arguments: String,
-    /// One for each node, if the tree can be saved.
-    pub identities: Vec<Identity>,
-    /// A digest of its parameters, likewise.
-    pub parameters: u32,
+    /// One for each parameter.
+    pub arguments: Vec<Argument>,
+    /// Empty unless the tree can be saved.
+    pub saved: Saved,
+}
+
+index!(Machine<'t>: NodeId => nodes: Node);
+ids! { Machine<'t>:
+    ThreadId => threads: Thread,
+    SlotId => slots: Slot<'t>,
+    ExpressionId => expressions: Expression<'t>,
+    FunctionId => functions: Function,
+}
+
+impl ThreadId {
+    pub const ROOT: Self = Self(0);
 }
 
 /// What the machine holds for one node of the tree.
@@ -108,7 +108,7 @@ pub struct Node {
 }
 
 /// A branch that is suspended in one place at a time. A tree is one thread, and has another for each
-/// child that runs beside a sibling.
+/// child that runs at the same time as a sibling.
 #[derive(Default)]
 pub struct Thread {
     pub top: NodeId,
@@ -126,24 +126,10 @@ pub struct Thread {
     /// Aborts what runs below the node that gives the reason. Returns that reason if this is done,
     /// and otherwise [`Reason::NONE`].
     pub stop: FunctionId,
-    /// Whether its parent can hold it still.
-    pub pause: Option<Pause>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Pause {
-    /// Set while no time passes for the thread.
-    pub bit: SlotId,
-    /// The clock of the thread's run memory, if that can hold a timer.
+    /// If its parent can hold it still: set while no time passes for it.
+    pub paused: Option<SlotId>,
+    /// The clock of its run memory, if it can be paused and that can hold a timer.
     pub clock: Option<SlotId>,
-}
-
-/// Where a tree can rest.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Rest {
-    InOwnState,
-    /// Only while a subtree does.
-    InSubtree,
 }
 
 #[derive(Clone, Default)]
@@ -159,6 +145,11 @@ pub struct State {
 impl State {
     /// The state of a thread that is not running.
     pub const IDLE: usize = 0;
+}
+
+/// The range of one state or reason.
+pub fn only(index: usize) -> Range<usize> {
+    index..index + 1
 }
 
 /// Why a thread is being aborted, and so what happens when that ends.
@@ -190,10 +181,8 @@ pub struct Start {
 impl Start {
     /// Statements that make those of the values which are missing.
     pub fn makes(&self) -> Vec<Statement> {
-        let values = self.values.iter();
-        values
-            .map(|(slot, new)| Statement::Do(Op::Make(*slot).of([new.clone()])))
-            .collect()
+        let make = |(slot, new): &(SlotId, Value)| Statement::Do(apply!(Op::Make(*slot), new));
+        self.values.iter().map(make).collect()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -210,35 +199,6 @@ pub struct Assertion {
     pub span: proc_macro2::Span,
 }
 
-/// What a save may say of a running node. These are the variants of the run time's `save::Rule`.
-#[derive(Default)]
-pub enum Rule {
-    Leaf,
-    Task,
-    #[default]
-    Passes,
-    Shields,
-    CleansUp,
-    Pauses,
-    Interrupts,
-    Restarts,
-    Selector,
-    Reactive,
-    Parallel {
-        succeed: usize,
-        fail: usize,
-        wait_all: bool,
-    },
-    Composite,
-}
-
-impl Rule {
-    /// Whether an abort ticks the node's other threads, in place of stopping them.
-    pub fn shields(&self) -> bool {
-        matches!(self, Self::Shields | Self::CleansUp)
-    }
-}
-
 impl Node {
     pub fn can_run(&self) -> bool {
         !self.states.is_empty()
@@ -246,10 +206,8 @@ impl Node {
 
     /// The states in which its run memory is live.
     pub fn scope(&self) -> Range<usize> {
-        match self.own_state {
-            Some(own) if self.closes_early => own..own + 1,
-            _ => self.states.clone(),
-        }
+        let own = self.own_state.filter(|_| self.closes_early);
+        own.map_or(self.states.clone(), only)
     }
 
     /// The test for whether it is running. Its parent's memory must be live.
@@ -258,9 +216,16 @@ impl Node {
     }
 }
 
-impl Machine<'_> {
+impl Thread {
+    /// The slot of its reason, unless that is in the tag.
+    pub fn stored_reason(&self) -> Option<SlotId> {
+        self.reason.filter(|_| !self.reason_in_tag)
+    }
+}
+
+impl<'t> Machine<'t> {
     pub fn node_ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
-        (0..self.nodes.len()).map(NodeId)
+        self.branch(NodeId::ROOT)
     }
 
     pub fn thread_ids(&self) -> impl Iterator<Item = ThreadId> + use<> {
@@ -269,6 +234,29 @@ impl Machine<'_> {
 
     pub fn slot_ids(&self) -> impl Iterator<Item = SlotId> + use<> {
         (0..self.slots.len()).map(SlotId)
+    }
+
+    /// The first function for this purpose.
+    pub fn function(&self, purpose: Purpose) -> Option<FunctionId> {
+        let mut functions = self.functions.iter();
+        Some(FunctionId(functions.position(|it| it.purpose == purpose)?))
+    }
+
+    pub fn constant(&self, name: &str) -> Value {
+        self.constants.get(name).cloned().unwrap_or_default()
+    }
+
+    /// Each `Subtree` node, with the slot of its run memory and its type as the user wrote it.
+    pub fn subtrees(&self) -> impl Iterator<Item = (SlotId, &'t Type)> {
+        self.slot_ids().filter_map(|slot| match self[slot].role {
+            Role::SubtreeRun(ty) => Some((slot, ty)),
+            _ => None,
+        })
+    }
+
+    /// Whether this constant is true for any of those.
+    pub fn of_any_subtree(&self, name: &'static str) -> Value {
+        Value::any(self.subtrees().map(|it| Op::Constant(it.0, name).into()))
     }
 
     /// A node and all below it.
@@ -283,80 +271,32 @@ impl Machine<'_> {
     }
 
     /// The node's slot in this role, in run memory or kept.
-    pub fn slot(&self, id: NodeId, wanted: impl Fn(&Role<'_>) -> bool) -> Option<SlotId> {
+    pub fn slot(&self, id: NodeId, wanted: impl Fn(Role<'_>) -> bool) -> Option<SlotId> {
         let own = self[id].slots.iter().filter(|&&slot| self[slot].node == id);
         let mut slots = own.chain(&self[id].kept).copied();
-        slots.find(|&slot| wanted(&self[slot].role))
+        slots.find(|&slot| wanted(self[slot].role))
     }
 
-    /// Whether the thread's last state is a subtree. That is then its likeliest: it stands for many, and what a
-    /// tree does when nothing happens is written last.
-    pub fn ends_in_subtree(&self, thread: ThreadId) -> bool {
-        let last = self[thread].states.last().and_then(|it| it.node);
-        last.is_some_and(|id| {
-            self.slot(id, |role| matches!(role, Role::SubtreeRun(_)))
-                .is_some()
-        })
+    /// The node that a slot is for.
+    pub fn node_of(&self, slot: SlotId) -> &Node {
+        &self[self[slot].node]
     }
 
     /// The slot that takes the time for this user's node, if its `elapse` cannot be called.
     pub fn backlog(&self, node: SlotId) -> Option<SlotId> {
-        let is_node = matches!(self[node].role, Role::Node(..));
-        self.slot(self[node].node, |role| {
-            is_node && matches!(role, Role::Backlog)
-        })
+        self.slot(self[node].node, is!(Backlog))
     }
 
     /// Whether it is a timer that its node [counts down](Statement::CountDown).
     pub fn is_countdown(&self, slot: SlotId) -> bool {
-        let Slot {
-            node,
-            role,
-            lifetime,
-        } = self[slot];
-        let is_timer = matches!(
-            role,
-            Role::Timer { .. } | Role::Interval { .. } | Role::Since
-        );
-        is_timer && lifetime == Lifetime::Run && !self[node].is_ticked_irregularly
+        is!(Timer | Interval | Since)(self[slot].role)
+            && self[slot].lifetime == Lifetime::Run
+            && !self.node_of(slot).is_ticked_irregularly
     }
 
-    /// The pauses that can hold a node still, innermost first.
-    pub fn pauses_above(&self, id: NodeId) -> impl Iterator<Item = Pause> {
+    /// The bits of the pauses that can hold a node still, innermost first.
+    pub fn pauses_above(&self, id: NodeId) -> impl Iterator<Item = SlotId> {
         let outer = |thread: &ThreadId| Some(self[self[self[*thread].top].parent?].thread);
-        iter::successors(Some(self[id].thread), outer).filter_map(|thread| self[thread].pause)
+        iter::successors(Some(self[id].thread), outer).filter_map(|thread| self[thread].paused)
     }
-}
-
-macro_rules! indices {
-    ($($Id:ident: $Item:ty => $list:ident;)*) => {$(
-        impl<'t> Index<$Id> for Machine<'t> {
-            type Output = $Item;
-
-            fn index(&self, id: $Id) -> &$Item {
-                &self.$list[id.0]
-            }
-        }
-
-        impl<'t> IndexMut<$Id> for Machine<'t> {
-            fn index_mut(&mut self, id: $Id) -> &mut $Item {
-                &mut self.$list[id.0]
-            }
-        }
-    )*};
-}
-
-indices! {
-    NodeId: Node => nodes;
-    ThreadId: Thread => threads;
-    SlotId: Slot<'t> => slots;
-    ExpressionId: Expression<'t> => expressions;
-    FunctionId: Function => functions;
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct ThreadId(pub usize);
-
-impl ThreadId {
-    pub const ROOT: Self = Self(0);
 }

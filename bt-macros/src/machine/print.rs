@@ -1,14 +1,12 @@
-//! A machine as text, for snapshots and the manual.
+//! A machine as text, for the snapshots.
 //!
 //! `Wait@3` is node 3, and `test@3` one of its expressions. `t0` is a thread, `f0` a function, `b0` a
 //! block, and `timer2` is slot 2. A block is one line, and one without an end goes on to the next.
 
+use std::fmt::{self, Debug, Formatter, Write};
 use std::time::Duration;
 
-use super::{
-    Block, End, ExpressionId, FunctionId, Label, Machine, Op, Role, SlotId, Statement, ThreadId,
-    Value,
-};
+use super::{End, FunctionId, Machine, Op, Role, SlotId, Statement, Value};
 use crate::tree::{NodeId, Tree};
 
 /// The tree only gives the nodes their names.
@@ -17,273 +15,141 @@ pub struct Printer<'a>(pub &'a Tree, pub &'a Machine<'a>);
 impl Printer<'_> {
     pub fn machine(&self) -> String {
         let functions = (0..self.1.functions.len()).map(|id| self.function(FunctionId(id)));
-        let parts = [self.memory()].into_iter().chain(functions);
-        join(parts, "\n")
+        functions.fold(self.memory(), |text, function| text + "\n" + &function)
     }
 
     /// The threads, the slots, and what the first tick does.
     pub fn memory(&self) -> String {
-        let mut lines: Vec<_> = self.1.thread_ids().flat_map(|id| self.thread(id)).collect();
-        lines.extend(self.1.slot_ids().map(|id| self.declaration(id)));
-        let start = &self.1.start;
-        let values = start.values.iter().map(|it| self.field(it));
-        let statements = start.statements.iter().map(|it| self.statement(it));
-        lines.extend(values.chain(statements).map(|it| format!("start {it}")));
-        join(lines, "\n") + "\n"
+        let mut lines = Vec::new();
+        let condition =
+            |test: Option<&Value>| test.map_or(String::new(), |it| format!(" if {it:?}"));
+        for (id, thread) in self.1.threads.iter().enumerate() {
+            let in_tag = [", reason in tag", ""][usize::from(!thread.reason_in_tag)];
+            lines.push(format!("thread t{id}: {:?}{in_tag}", thread.top));
+            for (index, state) in thread.states.iter().enumerate().skip(1) {
+                let node = state.node.unwrap_or_default();
+                let condition = condition(state.can_occur.as_ref());
+                lines.push(format!("  state {index}: {node:?}{condition}"));
+            }
+            for (index, reason) in thread.reasons.iter().enumerate().skip(2) {
+                let what = format!("{:?} {}", reason.node.unwrap_or_default(), reason.plan);
+                let condition = condition(Some(&reason.can_occur).filter(|it| **it != true.into()));
+                lines.push(format!("  reason {index}: {}{condition}", what.trim_end()));
+            }
+        }
+        for id in self.1.slot_ids() {
+            let slot = &self.1[id];
+            let detail = match (slot.role, slot.role.span(), slot.role.most()) {
+                (Role::Tag(thread) | Role::Reason(thread), ..) => format!(", of {thread:?}"),
+                (Role::RareFlag, ..) => ", rare".to_owned(),
+                (_, Some(span), _) => format!(", up to {:?}", Duration::from_nanos(span)),
+                (.., most) => most.map_or(String::new(), |it| format!(", up to {it}")),
+            };
+            let owner = format!("{:?}, {:?}", slot.node, slot.lifetime);
+            lines.push(format!("slot {id:?}: {owner}{detail}"));
+        }
+        let start = [self.1.start.makes(), self.1.start.statements.clone()].concat();
+        lines.extend(start.iter().map(|it| format!("start {}", statement(it))));
+        self.named(&(lines.join("\n") + "\n"))
     }
 
     pub fn function(&self, id: FunctionId) -> String {
         let function = &self.1[id];
-        let purpose = function.purpose;
-        let node = self.node(function.node);
-        let mut lines = vec![format!("fn f{}: {purpose:?} of {node}", id.0)];
+        let mut text = format!("fn {id:?}: {:?} of {:?}", function.purpose, function.node);
         let labels = function.reachable();
         for (index, &label) in labels.iter().enumerate() {
-            let block = self.block(&function[label], labels.get(index + 1));
-            lines.push(format!("  b{} {block}", label.0));
+            let block = &function[label];
+            let marks = [(block.is_loop, " (loop)"), (block.is_cold, " (cold)")];
+            let marks: String = marks.iter().filter(|it| it.0).map(|it| it.1).collect();
+            let mut code: Vec<_> = block.statements.iter().map(statement).collect();
+            if labels.get(index + 1).map(|&it| End::Jump(it)).as_ref() != Some(&block.end) {
+                code.push(end(&block.end));
+            }
+            let line = format!("{label:?} {}{marks}: {}", block.name, code.join("; "));
+            _ = write!(text, "\n  {}", line.trim_end());
         }
-        join(lines, "\n") + "\n"
+        self.named(&(text + "\n"))
     }
 
-    pub fn node(&self, id: NodeId) -> String {
-        format!("{}@{}", self.0[id].source.kind, id.0)
-    }
-
-    pub fn slot(&self, id: SlotId) -> String {
-        format!("{}{}", self.1[id].role.name(), id.0)
-    }
-
-    fn thread(&self, id: ThreadId) -> Vec<String> {
-        let thread = &self.1[id];
-        let top = self.node(self.1[id].top);
-        let in_tag = if thread.reason_in_tag {
-            ", reason in tag"
-        } else {
-            ""
-        };
-        let mut lines = vec![format!(
-            "thread t{}: {top}, stop f{}{in_tag}",
-            id.0, thread.stop.0
-        )];
-        let condition = |test: Option<&Value>| match test {
-            None | Some(Value::Bool(true)) => String::new(),
-            Some(test) => format!(" if {}", self.value(test)),
-        };
-        for (index, state) in thread.states.iter().enumerate() {
-            let node = state.node.map_or("idle".to_owned(), |node| self.node(node));
-            let condition = condition(state.can_occur.as_ref());
-            lines.push(format!("  state {index}: {node}{condition}"));
+    /// Gives short names to the ids in a text that `Debug` has written.
+    pub fn named(&self, text: &str) -> String {
+        let mut text = text.replace("Label(", "LabelId(");
+        while let Some((before, after)) = text.split_once("Id(") {
+            let start = before.rfind(char::is_uppercase).unwrap();
+            let (number, after) = after.split_once(')').unwrap();
+            let id: usize = number.parse().unwrap();
+            let expression = self.1.expressions.get(id);
+            let name = match (&before[start..], expression) {
+                ("Node", _) => format!("{}@{id}", self.0[NodeId(id)].source.kind),
+                ("Slot", _) => format!("{}{id}", self.1[SlotId(id)].role.name()),
+                ("Expression", Some(it)) => format!("{}@{}", it.name, it.node.0),
+                ("Label", _) => format!("b{id}"),
+                (list, _) => format!("{}{id}", list[..1].to_lowercase()),
+            };
+            text = [&before[..start], &name, after].concat();
         }
-        // Every thread has the two reasons without a node.
-        for (index, reason) in thread.reasons.iter().enumerate() {
-            if let Some(node) = reason.node {
-                let what = format!("{} {}", self.node(node), reason.plan);
-                let condition = condition(Some(&reason.can_occur));
-                lines.push(format!("  reason {index}: {}{condition}", what.trim_end()));
-            }
-        }
-        lines
-    }
-
-    fn declaration(&self, id: SlotId) -> String {
-        let slot = &self.1[id];
-        let detail = match (slot.role, slot.role.span(), slot.role.most()) {
-            (Role::Tag(thread) | Role::Reason(thread), ..) => format!(", of t{}", thread.0),
-            (Role::Flag { rare: true }, ..) => ", rare".to_owned(),
-            (_, Some(span), _) => format!(", up to {:?}", Duration::from_nanos(span)),
-            (_, _, Some(most)) => format!(", up to {most}"),
-            _ => String::new(),
-        };
-        let name = self.slot(id);
-        let node = self.node(slot.node);
-        format!("slot {name}: {node}, {:?}{detail}", slot.lifetime)
-    }
-
-    fn block(&self, block: &Block, next: Option<&Label>) -> String {
-        let marks = [(block.is_loop, " (loop)"), (block.is_cold, " (cold)")];
-        let marks: String = marks.iter().filter(|it| it.0).map(|it| it.1).collect();
-        let falls_through = matches!(&block.end, End::Jump(target) if Some(target) == next);
-        let end = (!falls_through).then(|| self.end(&block.end));
-        let statements = block.statements.iter().map(|it| self.statement(it));
-        let line = format!(
-            "{}{marks}: {}",
-            block.name,
-            join(statements.chain(end), "; ")
-        );
-        line.trim_end().to_owned()
-    }
-
-    fn statement(&self, statement: &Statement) -> String {
-        let (place, value) = match statement {
-            Statement::Set(local, value) => (format!("{local:?}"), value),
-            Statement::Store(slot, value) => (self.slot(*slot), value),
-            Statement::SetFlags(flags, value) => (self.slots(flags), value),
-            Statement::SetReason(thread, value) => (format!("t{}.reason", thread.0), value),
-            Statement::SetState(thread, state) => return format!("t{}.state = {state}", thread.0),
-            Statement::Do(value) => return self.value(value),
-            Statement::Open(node, fields) => {
-                let fields = join(fields.iter().map(|it| self.field(it)), ", ");
-                return format!("open {}({fields})", self.node(*node));
-            }
-            Statement::CountDown(slot) => return format!("count down {}", self.slot(*slot)),
-            Statement::SwapNotes => return "swap notes".to_owned(),
-            Statement::Share => return "share".to_owned(),
-            Statement::Close(node) => return format!("close {}", self.node(*node)),
-            Statement::Trace(event, values) => {
-                return format!("trace {event}({})", self.values(values, ", "));
-            }
-        };
-        format!("{place} = {}", self.value(value))
-    }
-
-    fn end(&self, end: &End) -> String {
-        let (head, cases): (_, Vec<_>) = match end {
-            End::Jump(target) => return format!("goto b{}", target.0),
-            End::Return(value) => return format!("return {}", self.value(value)),
-            End::Branch {
-                test,
-                usual,
-                then,
-                otherwise,
-            } => {
-                let usual = usual.map_or(String::new(), |it| format!(" (usually {it})"));
-                return format!(
-                    "if {} b{} else b{}{usual}",
-                    self.value(test),
-                    then.0,
-                    otherwise.0
-                );
-            }
-            End::Switch { value, arms, .. } => (
-                format!("switch {}", self.value(value)),
-                arms.iter().map(|arm| self.value(&arm.0)).collect(),
-            ),
-            End::Dispatch {
-                thread,
-                unless_pending,
-                arms,
-                ..
-            } => {
-                let unless = if *unless_pending {
-                    " unless pending"
-                } else {
-                    ""
-                };
-                let cases = arms.iter().map(|(states, _)| match states.len() {
-                    1 => states.start.to_string(),
-                    _ => format!("{states:?}"),
-                });
-                (format!("dispatch t{}{unless}", thread.0), cases.collect())
-            }
-        };
-        let arms = cases.into_iter().chain(["_".to_owned()]).zip(end.targets());
-        let arms = arms.map(|(case, target)| format!("{case}: b{}", target.0));
-        format!("{head} {{ {} }}", join(arms, ", "))
-    }
-
-    fn value(&self, value: &Value) -> String {
-        match value {
-            Value::Bool(value) => value.to_string(),
-            Value::Int(value) => value.to_string(),
-            Value::Name(name) => (*name).to_owned(),
-            Value::Dt => "dt".to_owned(),
-            Value::Local(local) => format!("{local:?}"),
-            Value::Read(slot) => self.slot(*slot),
-            Value::Borrow(slot) => format!("&{}", self.slot(*slot)),
-            Value::Apply(op, operands) => self.apply(op, operands),
-        }
-    }
-
-    fn apply(&self, op: &Op, operands: &[Value]) -> String {
-        let infix = |operator| format!("({})", self.values(operands, operator));
-        let name = match op {
-            Op::Not => return format!("!{}", self.value(&operands[0])),
-            Op::All => return infix(" && "),
-            Op::Any => return infix(" || "),
-            Op::Equal => return infix(" == "),
-            Op::Less => return infix(" < "),
-            Op::Add => return infix(" + "),
-            Op::Subtract => return infix(" - "),
-            Op::InStates(thread, states) => format!("(t{}.state in {states:?})", thread.0),
-            Op::Leaf(thread) => format!("t{}.leaf", thread.0),
-            Op::Reason(thread) => format!("t{}.reason", thread.0),
-            Op::ReasonIn(thread, reasons) => format!("(t{}.reason in {reasons:?})", thread.0),
-            Op::Flag(flag) => self.slot(*flag),
-            Op::AllClear(flags, thread) => {
-                let reason = thread.map(|it| format!("t{}.reason", it.0));
-                let all = flags.iter().map(|&it| self.slot(it)).chain(reason);
-                format!("AllClear({})", join(all, ", "))
-            }
-            Op::Runtime(function) => (*function).to_owned(),
-            Op::Call(function) => format!("f{}", function.0),
-            Op::Stop(function) => format!("stop f{}", function.0),
-            Op::Force(function) => format!("force f{}", function.0),
-            Op::Unforced(function) => format!("unforced f{}", function.0),
-            Op::Linked(function) => format!("linked f{}", function.0),
-            Op::Constant(slot, name) => format!("{}.{name}", self.slot(*slot)),
-            Op::Advance(thread) => format!("t{}.advance", thread.0),
-            Op::Probe(method) => format!("probe.{method}"),
-            Op::Ticket(it) => format!("ticket[{}, {}]", it.ports, it.subtrees),
-            Op::Hook(slot, hook) => format!("{}.{hook}", self.slot(*slot)),
-            Op::Drive(slot, step) => format!("{}.drive[f{}]", self.slot(*slot), step.0),
-            Op::Evaluate(id) => self.expression(*id),
-            Op::MayRun(id) | Op::MayFail(id) | Op::Item(id) | Op::HasNext(id) => {
-                format!("{}[{}]", variant(op), self.expression(*id))
-            }
-            Op::IsDue(id)
-            | Op::HasPending(id)
-            | Op::Instant(id)
-            | Op::Fill(id)
-            | Op::IsMissing(id)
-            | Op::Make(id)
-            | Op::TakeOut(id)
-            | Op::Blank(id)
-            | Op::TryOpen(id)
-            | Op::TryStore(id)
-            | Op::Peek(id)
-            | Op::Note(id)
-            | Op::Notes(id)
-            | Op::Compare(id) => {
-                format!("{}[{}]", variant(op), self.slot(*id))
-            }
-            Op::If
-            | Op::Lend
-            | Op::WithTicketsFrom
-            | Op::IsForced
-            | Op::IsTraced
-            | Op::IsSmallTarget
-            | Op::Draw => variant(op),
-        };
-        if operands.is_empty() {
-            name
-        } else {
-            name + &infix(", ")
-        }
-    }
-
-    fn expression(&self, id: ExpressionId) -> String {
-        format!("{}@{}", self.1[id].name, self.1[id].node.0)
-    }
-
-    fn field(&self, (slot, value): &(SlotId, Value)) -> String {
-        format!("{} = {}", self.slot(*slot), self.value(value))
-    }
-
-    fn slots(&self, slots: &[SlotId]) -> String {
-        join(slots.iter().map(|&it| self.slot(it)), ", ")
-    }
-
-    fn values(&self, values: &[Value], separator: &str) -> String {
-        join(values.iter().map(|it| self.value(it)), separator)
+        text
     }
 }
 
-/// The name of its variant.
-fn variant(op: &Op) -> String {
-    let text = format!("{op:?}");
-    text.chars().take_while(|&it| it != '(').collect()
+fn statement(statement: &Statement) -> String {
+    match statement {
+        Statement::Do(value) | Statement::Trace(value) => format!("{value:?}"),
+        Statement::Set(local, value) => format!("{local:?} = {value:?}"),
+        Statement::Store(slot, value) => format!("{slot:?} = {value:?}"),
+        Statement::SetFlags(flags, value) => format!("{flags:?} = {value:?}"),
+        Statement::SetReason(thread, value) => format!("{thread:?}.reason = {value:?}"),
+        Statement::SetState(thread, state) => format!("{thread:?}.state = {state}"),
+        Statement::Open(node, fields) => format!("open {node:?} {fields:?}"),
+        Statement::Close(node) => format!("close {node:?}"),
+        Statement::CountDown(slot) => format!("count down {slot:?}"),
+        Statement::SwapNotes => "swap notes".to_owned(),
+        Statement::Share => "share".to_owned(),
+    }
 }
 
-fn join(parts: impl IntoIterator<Item = String>, separator: &str) -> String {
-    parts.into_iter().collect::<Vec<_>>().join(separator)
+fn end(end: &End) -> String {
+    match end {
+        End::Jump(target) => format!("goto {target:?}"),
+        End::Return(value) => format!("return {value:?}"),
+        End::Branch(test, usual, then, otherwise) => {
+            let usual = usual.map_or(String::new(), |it| format!(" (usually {it})"));
+            format!("if {test:?} {then:?} else {otherwise:?}{usual}")
+        }
+        End::Switch(value, arms, last) => format!("switch {value:?} {arms:?} else {last:?}"),
+        End::Dispatch(thread, phase, arms, last) => {
+            format!("dispatch {thread:?} {phase:?} {arms:?} else {last:?}").replace(" Either", "")
+        }
+    }
+}
+
+impl Debug for Value {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (op, operands) = match self {
+            Self::Bool(value) => return value.fmt(f),
+            Self::Int(value) => return value.fmt(f),
+            Self::Name(name) => return f.write_str(name),
+            Self::Local(local) => return local.fmt(f),
+            Self::Read(slot) => return slot.fmt(f),
+            Self::Borrow(slot) => return write!(f, "&{slot:?}"),
+            Self::Apply(op, operands) => (op, operands.iter().map(|it| format!("{it:?}"))),
+        };
+        let operands: Vec<_> = operands.collect();
+        let (name, separator) = match op {
+            Op::Not => return write!(f, "!{}", operands[0]),
+            Op::All => (String::new(), " && "),
+            Op::Any => (String::new(), " || "),
+            Op::Equal => (String::new(), " == "),
+            Op::Less => (String::new(), " < "),
+            Op::Runtime(function) => ((*function).to_owned(), ", "),
+            Op::Probe(method) => (format!("probe.{method}"), ", "),
+            Op::Hook(slot, name) | Op::Constant(slot, name) => (format!("{slot:?}.{name}"), ", "),
+            Op::Evaluate(id) => (format!("{id:?}"), ", "),
+            _ => (format!("{op:?}"), ", "),
+        };
+        match operands.len() {
+            0 => f.write_str(&name),
+            _ => write!(f, "{name}({})", operands.join(separator)),
+        }
+    }
 }

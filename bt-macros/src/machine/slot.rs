@@ -5,9 +5,6 @@ use syn::Type;
 use super::ThreadId;
 use crate::tree::{NodeId, Variable};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SlotId(pub usize);
-
 pub struct Slot<'t> {
     pub node: NodeId,
     pub role: Role<'t>,
@@ -49,104 +46,80 @@ pub enum Lifetime {
 /// A new one needs a type in `allocate/storage.rs` and `emit/types.rs`, words in `emit/describe.rs`, and code
 /// in `emit/save`. Most of those have defaults. [`Role::Bit`] is a ready-made flag.
 ///
-/// `longest` is in nanoseconds, and `most` a count. Where no literal limits them they are the
-/// greatest of their type.
+/// A timer has its longest duration in nanoseconds, and a counter its greatest value. Where no literal limits
+/// them they are the greatest of their type.
 #[derive(Clone, Copy)]
 pub enum Role<'t> {
     Tag(ThreadId),
     Reason(ThreadId),
-    /// A bit that is clear whenever its node is not running, and on most ticks if it is `rare`.
-    Flag {
-        rare: bool,
-    },
+    /// A bit that is clear whenever its node is not running.
+    Flag,
+    /// One that is also clear on most ticks.
+    RareFlag,
 
     Node(&'t Type, Hooks),
     Variable(&'t Variable),
     /// An option of a value that is to go in this variable.
     Held(&'t Variable),
-    SubtreeParams(&'t Type),
+    SubtreeParams,
     SubtreeRun(&'t Type),
-    SubtreeKept(&'t Type),
+    SubtreeKept,
     /// What is noted of a subtree's head while it is not running.
-    SubtreeNotes(&'t Type),
+    SubtreeNotes,
     /// A future that the tick polls.
     Future(&'t Type),
     /// What the tick knows of a future that `run` holds.
     Port,
 
-    Timer {
-        longest: u64,
-    },
-    /// A cooldown's timer, which may be `shared` with others.
-    Lock {
-        longest: u64,
-        shared: bool,
-    },
+    Timer(u64),
+    /// A cooldown's timer, and whether others share it.
+    Lock(u64, bool),
     /// The timer of `every`.
-    Interval {
-        longest: u64,
-    },
+    Interval(u64),
     /// The timer of an abort that is pending, which is due at all other times.
-    Grace {
-        longest: u64,
-    },
+    Grace(u64),
     /// The time since a service last ran.
     Since,
-    /// See [`Pause::clock`](super::Pause::clock).
+    /// See [`Thread::clock`](super::Thread::clock).
     Clock,
     /// The time for the `elapse` hook of a user's node, which only a call with a context can reach.
     Backlog,
-    /// Which of `count` children have been stepped in this tick.
-    Turns {
-        count: usize,
-    },
+    /// Which of so many children have been stepped in this tick.
+    Turns(usize),
+    /// Which of so many have been taken.
+    Tried(usize),
 
-    TicksLeft {
-        most: u32,
-    },
-    /// They include the one that runs. `unit` is what `describe` calls one.
-    RoundsLeft {
-        most: u32,
-        unit: &'static str,
-    },
+    TicksLeft(u32),
+    /// They include the one that runs. The word is what `describe` calls one.
+    RoundsLeft(u32, &'static str),
     /// The position in a list.
     Index,
     /// The runs that have counted against a limit.
-    Runs {
-        most: u32,
-    },
+    Runs(u32),
     /// The child that the next run starts at.
-    ResumeAt {
-        most: u32,
-    },
-    /// The set of children that have been taken.
-    Tried {
-        count: usize,
-    },
-    Successes {
-        most: u32,
-    },
-    Failures {
-        most: u32,
-    },
+    ResumeAt(u32),
+    Successes(u32),
+    Failures(u32),
     /// The rounds that earlier runs have finished, and so the one that the next starts at.
-    Finished {
-        most: u32,
-    },
-    /// 0 or 1. `set` is what `describe` says of 1, or nothing.
-    Bit {
-        set: &'static str,
-    },
-    /// 1 if a cooldown is to lock when its tree is next started, which a load may ask for.
-    Trigger {
-        is_set_at_first: bool,
-    },
+    Finished(u32),
+    /// 0 or 1, with what `describe` says of 1, or nothing.
+    Bit(&'static str),
+    /// 1 if a cooldown is to lock when its tree is next started, which a load may ask for. The flag is its first value.
+    Trigger(bool),
     /// A verdict that is held back: 0 for none, 1 for success and 2 for failure.
     Verdict,
 }
 
+/// A test for these roles, as in `is!(Timer | Lock)`.
+macro_rules! is {
+    ($($Role:ident)|+) => {
+        |role: $crate::machine::Role<'_>| matches!(role, $($crate::machine::Role::$Role { .. })|+)
+    };
+}
+pub(crate) use is;
+
 /// The trait that a user's node implements.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hooks {
     Task,
     Decorator,
@@ -160,31 +133,31 @@ impl<'t> Role<'t> {
         match self {
             Self::Tag(_) => "state",
             Self::Reason(_) => "reason",
-            Self::Flag { .. } => "flag",
+            Self::Flag | Self::RareFlag => "flag",
             Self::Node(..) | Self::Variable(_) | Self::Future(_) => "value",
             Self::Port => "port",
-            Self::SubtreeParams(_) => "params",
+            Self::SubtreeParams => "params",
             Self::SubtreeRun(_) => "run",
-            Self::SubtreeKept(_) => "kept",
-            Self::SubtreeNotes(_) => "notes",
-            Self::Timer { .. } | Self::Grace { .. } => "timer",
-            Self::Lock { .. } => "lock",
-            Self::Interval { .. } => "interval",
+            Self::SubtreeKept => "kept",
+            Self::SubtreeNotes => "notes",
+            Self::Timer(_) | Self::Grace(_) => "timer",
+            Self::Lock(..) => "lock",
+            Self::Interval(_) => "interval",
             Self::Clock => "clock",
             Self::Backlog => "backlog",
             Self::Held(_) => "held",
-            Self::Bit { .. } => "bit",
-            Self::Finished { .. } => "finished",
+            Self::Bit(_) => "bit",
+            Self::Finished(_) => "finished",
             Self::Since => "since",
-            Self::Turns { .. } => "turns",
-            Self::TicksLeft { .. } | Self::RoundsLeft { .. } => "left",
-            Self::Index | Self::ResumeAt { .. } => "index",
-            Self::Runs { .. } => "runs",
-            Self::Tried { .. } => "tried",
-            Self::Successes { .. } => "successes",
-            Self::Failures { .. } => "failures",
+            Self::Turns(_) => "turns",
+            Self::TicksLeft(_) | Self::RoundsLeft(..) => "left",
+            Self::Index | Self::ResumeAt(_) => "index",
+            Self::Runs(_) => "runs",
+            Self::Tried(_) => "tried",
+            Self::Successes(_) => "successes",
+            Self::Failures(_) => "failures",
             Self::Verdict => "verdict",
-            Self::Trigger { .. } => "trigger",
+            Self::Trigger(_) => "trigger",
         }
     }
 
@@ -197,32 +170,37 @@ impl<'t> Role<'t> {
         }
     }
 
+    /// The same, or that of a held value or of a running subtree.
+    pub fn written_type(self) -> Option<&'t Type> {
+        match self {
+            Self::SubtreeRun(ty) => Some(ty),
+            Self::Held(variable) => Some(&variable.ty),
+            _ => self.user_type(),
+        }
+    }
+
     /// Whether it may hold values of the user's, which have to be made and dropped on time.
     pub fn is_users(self) -> bool {
-        self.user_type().is_some()
-            || matches!(
-                self,
-                Self::Held(_) | Self::SubtreeParams(_) | Self::SubtreeRun(_) | Self::SubtreeKept(_)
-            )
+        self.written_type().is_some() || is!(SubtreeParams | SubtreeKept)(self)
     }
 
     /// Whether it is read against a clock.
     pub fn is_on_clock(self) -> bool {
-        self.span().is_some() || matches!(self, Self::Since | Self::Clock)
+        self.span().is_some() || is!(Since | Clock)(self)
     }
 
     /// The greatest value of a counter.
     pub fn most(self) -> Option<u32> {
         match self {
-            Self::TicksLeft { most }
-            | Self::RoundsLeft { most, .. }
-            | Self::Runs { most }
-            | Self::ResumeAt { most }
-            | Self::Finished { most }
-            | Self::Successes { most }
-            | Self::Failures { most } => Some(most),
+            Self::TicksLeft(most)
+            | Self::RoundsLeft(most, _)
+            | Self::Runs(most)
+            | Self::ResumeAt(most)
+            | Self::Finished(most)
+            | Self::Successes(most)
+            | Self::Failures(most) => Some(most),
             Self::Index => Some(u32::MAX),
-            Self::Bit { .. } | Self::Trigger { .. } => Some(1),
+            Self::Bit(_) | Self::Trigger(_) => Some(1),
             Self::Verdict => Some(2),
             _ => None,
         }
@@ -231,11 +209,9 @@ impl<'t> Role<'t> {
     /// The greatest number of nanoseconds from the start of a timer to its deadline.
     pub fn span(self) -> Option<u64> {
         match self {
-            Self::Timer { longest } | Self::Grace { longest } | Self::Lock { longest, .. } => {
-                Some(longest)
-            }
+            Self::Timer(longest) | Self::Grace(longest) | Self::Lock(longest, _) => Some(longest),
             // It runs on for a second period, to know how late the service is.
-            Self::Interval { longest } => Some(longest.saturating_mul(2)),
+            Self::Interval(longest) => Some(longest.saturating_mul(2)),
             _ => None,
         }
     }

@@ -1,23 +1,31 @@
-//! The machine's own expressions.
+//! The machine's own expressions. `&`, `|` and `!` make tests of them, and fold constants.
 
-use std::ops::{Not, Range};
+use std::iter;
+use std::ops::{BitAnd, BitOr, Not, Range};
 
 use super::{ExpressionId, FunctionId, Local, SlotId, ThreadId, Ticket};
+use crate::tree::NodeId;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Value {
     Bool(bool),
     /// A `u32`, or nanoseconds.
     Int(u64),
     /// A constant of the run time, such as a status.
     Name(&'static str),
-    /// The whole tick's time.
-    Dt,
     Local(Local),
     Read(SlotId),
     Borrow(SlotId),
     Apply(Op, Vec<Value>),
 }
+
+/// An [`Op`] with its operands. A string stands for the run time's function of that name.
+macro_rules! apply {
+    ($op:expr $(, $operand:expr)* $(,)?) => {
+        Value::Apply($op.into(), vec![$(Value::from($operand)),*])
+    };
+}
+pub(crate) use apply;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -31,6 +39,8 @@ pub enum Op {
     Less,
     Add,
     Subtract,
+    /// A borrow of the operand.
+    Lend,
 
     InStates(ThreadId, Range<usize>),
     /// The node at which a thread is suspended.
@@ -40,6 +50,8 @@ pub enum Op {
     Flag(SlotId),
     /// Whether these flags are clear, and this thread has no abort pending.
     AllClear(Vec<SlotId>, Option<ThreadId>),
+    /// The whole tick's time.
+    Dt,
     /// What a slot reads the time from, out of the operand, which is a [`Local::Now`].
     Instant(SlotId),
     /// The operands are that instant and, for an interval, its longest period.
@@ -64,7 +76,7 @@ pub enum Op {
     Force(FunctionId),
     /// A call of a step function, whose own aborts are not forced even if this one is.
     Unforced(FunctionId),
-    /// A call of a step function that reports its work. The first operand is the run time's `Link`.
+    /// A call of a step function that reports its work. The last operand is the run time's `Link`.
     Linked(FunctionId),
     /// A constant of the subtree that has this slot.
     Constant(SlotId, &'static str),
@@ -74,10 +86,9 @@ pub enum Op {
     Note(SlotId),
     /// A method of a user's node. The operands follow the context.
     Hook(SlotId, &'static str),
-    /// The `tick` of a user's composite. The function steps one of its children, and the operands
-    /// say which of them are running.
+    /// The `tick` of a user's composite. The function steps one of its children, and the operands say which run.
     Drive(SlotId, FunctionId),
-    /// A method of the probe, for `idle_for` or the `run` of an async tree.
+    /// A method of the probe.
     Probe(&'static str),
     /// A constant.
     Ticket(Ticket),
@@ -89,8 +100,6 @@ pub enum Op {
     HasPending(SlotId),
     /// A borrow of what the slot would start as, for code that runs while it does not exist.
     Blank(SlotId),
-    /// A borrow of the operand.
-    Lend,
 
     Evaluate(ExpressionId),
     /// A constant: whether the type of an action can stand for `Running`.
@@ -120,33 +129,29 @@ pub enum Op {
     Compare(SlotId),
 }
 
-impl Op {
-    pub fn of(self, operands: impl Into<Vec<Value>>) -> Value {
-        Value::Apply(self, operands.into())
-    }
+macro_rules! conversions {
+    ($($From:ty => $To:ty: $convert:expr;)*) => {$(
+        impl From<$From> for $To {
+            fn from(it: $From) -> Self {
+                $convert(it)
+            }
+        }
+    )*};
+}
+
+conversions! {
+    &'static str => Op: Op::Runtime;
+    bool => Value: Value::Bool;
+    usize => Value: |it| Value::Int(it as u64);
+    NodeId => Value: |id: NodeId| id.0.into();
+    Local => Value: Value::Local;
+    Op => Value: |op| Value::Apply(op, Vec::new());
+    &Value => Value: Value::clone;
 }
 
 impl Default for Value {
     fn default() -> Self {
         Self::Bool(false)
-    }
-}
-
-impl From<Local> for Value {
-    fn from(local: Local) -> Self {
-        Self::Local(local)
-    }
-}
-
-impl From<usize> for Value {
-    fn from(number: usize) -> Self {
-        Self::Int(number as u64)
-    }
-}
-
-impl From<bool> for Value {
-    fn from(value: bool) -> Self {
-        Self::Bool(value)
     }
 }
 
@@ -157,32 +162,79 @@ impl Not for Value {
         match self {
             Self::Bool(value) => Self::Bool(!value),
             Self::Apply(Op::Not, mut operands) => operands.remove(0),
-            _ => Op::Not.of([self]),
+            _ => apply!(Op::Not, self),
         }
     }
 }
+
+impl<T: Into<Value>> BitAnd<T> for Value {
+    type Output = Self;
+
+    fn bitand(self, other: T) -> Self {
+        Self::all([self, other.into()])
+    }
+}
+
+impl<T: Into<Value>> BitOr<T> for Value {
+    type Output = Self;
+
+    fn bitor(self, other: T) -> Self {
+        Self::any([self, other.into()])
+    }
+}
+
+/// Anything that stands for a value.
+pub trait Operand: Into<Value> {
+    fn value(self) -> Value {
+        self.into()
+    }
+
+    fn equals(self, other: impl Into<Value>) -> Value {
+        match (self.into(), other.into()) {
+            (Value::Int(left), Value::Int(right)) => Value::Bool(left == right),
+            (left, right) => apply!(Op::Equal, left, right),
+        }
+    }
+
+    fn less_than(self, other: impl Into<Value>) -> Value {
+        match (self.into(), other.into()) {
+            (Value::Int(left), Value::Int(right)) => Value::Bool(left < right),
+            (left, right) => apply!(Op::Less, left, right),
+        }
+    }
+
+    fn plus(self, other: impl Into<Value>) -> Value {
+        apply!(Op::Add, self.into(), other.into())
+    }
+
+    fn minus(self, other: impl Into<Value>) -> Value {
+        apply!(Op::Subtract, self.into(), other.into())
+    }
+
+    fn lend(self) -> Value {
+        apply!(Op::Lend, self.into())
+    }
+
+    /// For an option of a borrow.
+    fn reborrow(self) -> Value {
+        apply!("reborrow", self.lend())
+    }
+}
+
+impl<T: Into<Value>> Operand for T {}
 
 impl Value {
     pub const SUCCESS: Self = Self::Name("Success");
     pub const FAILURE: Self = Self::Name("Failure");
     pub const RUNNING: Self = Self::Name("Running");
-
     pub const NONE: Self = Self::Name("None");
 
-    /// For a local that is an option of a borrow.
-    pub fn reborrow(local: Local) -> Self {
-        Self::runtime("reborrow", [Op::Lend.of([local.into()])])
-    }
-
-    pub fn runtime(function: &'static str, operands: impl Into<Vec<Self>>) -> Self {
-        Op::Runtime(function).of(operands)
+    pub const fn call(function: &'static str) -> Self {
+        Self::Apply(Op::Runtime(function), Vec::new())
     }
 
     pub fn in_states(thread: ThreadId, states: Range<usize>) -> Self {
-        if states.is_empty() {
-            return Self::Bool(false);
-        }
-        Op::InStates(thread, states).of([])
+        Op::InStates(thread, states.clone()).value() & !states.is_empty()
     }
 
     pub fn all(tests: impl IntoIterator<Item = Self>) -> Self {
@@ -195,49 +247,46 @@ impl Value {
 
     /// A constant that decides drops the other tests.
     fn join(op: Op, neutral: bool, tests: impl IntoIterator<Item = Self>) -> Self {
-        let tests = tests.into_iter();
-        let mut tests: Vec<_> = tests.filter(|test| *test != Self::Bool(neutral)).collect();
-        match tests.len() {
-            _ if tests.contains(&Self::Bool(!neutral)) => Self::Bool(!neutral),
+        let mut operands = Vec::new();
+        for test in tests {
+            match test {
+                Self::Apply(inner, more) if inner == op => operands.extend(more),
+                test => operands.extend(Some(test).filter(|it| *it != Self::Bool(neutral))),
+            }
+        }
+        match operands.len() {
+            _ if operands.contains(&Self::Bool(!neutral)) => Self::Bool(!neutral),
             0 => Self::Bool(neutral),
-            1 => tests.remove(0),
-            _ => op.of(tests),
+            1 => operands.remove(0),
+            _ => Self::Apply(op, operands),
         }
-    }
-
-    pub fn equals(self, other: impl Into<Self>) -> Self {
-        match (self, other.into()) {
-            (Self::Int(left), Self::Int(right)) => Self::Bool(left == right),
-            (left, right) => Op::Equal.of([left, right]),
-        }
-    }
-
-    pub fn less_than(self, other: impl Into<Self>) -> Self {
-        match (self, other.into()) {
-            (Self::Int(left), Self::Int(right)) => Self::Bool(left < right),
-            (left, right) => Op::Less.of([left, right]),
-        }
-    }
-
-    pub fn plus(self, other: impl Into<Self>) -> Self {
-        Op::Add.of([self, other.into()])
-    }
-
-    pub fn minus(self, other: impl Into<Self>) -> Self {
-        Op::Subtract.of([self, other.into()])
     }
 
     pub fn is_constant(&self) -> bool {
         matches!(self, Self::Bool(_) | Self::Int(_) | Self::Name(_))
     }
 
-    /// Calls `visit` on it and on all its operands, however deep.
-    pub fn walk<'v>(&'v self, visit: &mut impl FnMut(&'v Self)) {
-        visit(self);
-        if let Self::Apply(_, operands) = self {
-            for operand in operands {
-                operand.walk(visit);
-            }
+    /// Whether it is not plainly false.
+    pub fn may_hold(&self) -> bool {
+        *self != Self::Bool(false)
+    }
+
+    pub fn op(&self) -> Option<&Op> {
+        match self {
+            Self::Apply(op, _) => Some(op),
+            _ => None,
         }
+    }
+
+    /// Itself and all its operands, however deep.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        let mut waiting = vec![self];
+        iter::from_fn(move || {
+            let value = waiting.pop()?;
+            if let Self::Apply(_, operands) = value {
+                waiting.extend(operands.iter().rev());
+            }
+            Some(value)
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::machine::{End, Label, Local, Op, Reason, SlotId, Statement, ThreadId, Value};
+use crate::machine::{End, Label, Local, Op, Operand, Reason, Statement, ThreadId, Value};
 
 #[derive(Clone, Default)]
 pub struct Known {
@@ -20,78 +20,62 @@ impl Known {
         }
     }
 
-    /// Takes note of a statement. If a thread's state is known, it must not change that or the reason.
-    pub fn run(&mut self, statement: &Statement) {
-        if let Statement::Set(local, value) = statement {
-            match self.constant(value, &mut |_| false) {
-                Some(constant) => self.locals.insert(*local, constant),
-                None => self.locals.remove(local),
-            };
+    /// Takes note of statements. If a thread's state is known, they must not change that or the reason.
+    pub fn run<'s>(&mut self, statements: impl IntoIterator<Item = &'s Statement>) {
+        for statement in statements {
+            if let Statement::Set(local, value) = statement {
+                match self.constant(value) {
+                    Some(constant) => self.locals.insert(*local, constant),
+                    None => self.locals.remove(local),
+                };
+            }
         }
     }
 
-    /// Where a block goes on, if that is certain. `is_clear` is asked about flags.
-    pub fn follow(&self, end: &End, is_clear: &mut impl FnMut(SlotId) -> bool) -> Option<Label> {
-        match end {
-            End::Jump(target) => Some(*target),
-            End::Branch {
-                test,
-                then,
-                otherwise,
-                ..
-            } => match self.constant(test, is_clear)? {
-                Value::Bool(true) => Some(*then),
-                _ => Some(*otherwise),
-            },
-            End::Switch {
-                value,
-                arms,
-                otherwise,
-            } => {
-                let value = self.constant(value, is_clear)?;
-                let arm = arms.iter().find(|(constant, _)| *constant == value);
-                Some(arm.map_or(*otherwise, |arm| arm.1))
+    /// Where a block goes on, if that is certain.
+    pub fn follow(&self, end: &End) -> Option<Label> {
+        let (arm, otherwise) = match end {
+            End::Jump(target) => (None, target),
+            End::Branch(test, _, then, otherwise) => {
+                (self.constant(test)?.may_hold().then_some(then), otherwise)
             }
-            End::Dispatch {
-                thread,
-                arms,
-                otherwise,
-                ..
-            } => {
+            End::Switch(value, arms, otherwise) => {
+                let value = self.constant(value)?;
+                (
+                    arms.iter().find(|it| it.0 == value).map(|it| &it.1),
+                    otherwise,
+                )
+            }
+            End::Dispatch(thread, _, arms, otherwise) => {
                 let state = self.state_of(*thread)?;
-                let arm = arms.iter().find(|(states, _)| states.contains(&state));
-                Some(arm.map_or(*otherwise, |arm| arm.1))
+                let arm = arms.iter().find(|it| it.0.contains(&state));
+                (arm.map(|it| &it.1), otherwise)
             }
-            End::Return(_) => None,
-        }
+            End::Return(_) => return None,
+        };
+        Some(*arm.unwrap_or(otherwise))
     }
 
     fn state_of(&self, wanted: ThreadId) -> Option<usize> {
-        let (thread, state) = self.state?;
-        (thread == wanted).then_some(state)
+        self.state.filter(|it| it.0 == wanted).map(|it| it.1)
     }
 
-    pub fn constant(
-        &self,
-        value: &Value,
-        is_clear: &mut impl FnMut(SlotId) -> bool,
-    ) -> Option<Value> {
+    pub fn constant(&self, value: &Value) -> Option<Value> {
         let (op, operands) = match value {
             Value::Local(local) => return self.locals.get(local).cloned(),
             Value::Apply(op, operands) => (op, operands),
             _ => return value.is_constant().then(|| value.clone()),
         };
-        let mut operand = |index: usize| self.constant(&operands[index], is_clear);
+        let operand = |index: usize| self.constant(&operands[index]);
         let folded = match op {
             Op::Not => !operand(0)?,
             Op::Equal => operand(0)?.equals(operand(1)?),
             Op::Less => operand(0)?.less_than(operand(1)?),
             Op::InStates(thread, states) => states.contains(&self.state_of(*thread)?).into(),
-            Op::ReasonIn(thread, reasons) => {
-                self.state_of(*thread)?;
-                reasons.contains(&Reason::NONE).into()
-            }
-            Op::Flag(flag) => is_clear(*flag).then_some(false)?.into(),
+            Op::ReasonIn(thread, reasons) => self
+                .state_of(*thread)
+                .map(|_| reasons.contains(&Reason::NONE))?
+                .into(),
             _ => return None,
         };
         folded.is_constant().then_some(folded)

@@ -12,7 +12,9 @@ mod share_stops;
 pub mod split;
 mod usual_path;
 
-use crate::machine::Machine;
+use std::collections::BTreeSet;
+
+use crate::machine::{Machine, Op, Phase, SlotId, ThreadId, Value, is};
 
 /// For more, a jump table is quicker than a comparison for each.
 const FEW_ARMS: usize = 3;
@@ -50,4 +52,19 @@ pub fn optimize(machine: &mut Machine<'_>) {
     for pass in PASSES.iter().filter(|pass| pass.is_on) {
         (pass.run)(machine);
     }
+}
+
+/// Whether a thread's last state is a subtree. That is then its likeliest: it stands for many, and what a
+/// tree does when nothing happens is written last.
+fn ends_in_subtree(machine: &Machine<'_>, thread: ThreadId) -> bool {
+    let last = machine[thread].states.last().and_then(|it| it.node);
+    last.is_some_and(|id| machine.slot(id, is!(SubtreeRun)).is_some())
+}
+
+/// A test that these flags are clear, and the phase of a dispatch. Together they rule out a pending abort.
+fn all_clear(machine: &Machine<'_>, id: ThreadId, flags: &[SlotId]) -> (Value, Phase) {
+    let flags = BTreeSet::from_iter(flags).into_iter().copied().collect();
+    let test = Op::AllClear(flags, machine[id].stored_reason().map(|_| id)).into();
+    let phase = [Phase::Either, Phase::Running][usize::from(machine[id].reason_in_tag)];
+    (test, phase)
 }

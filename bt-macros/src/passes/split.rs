@@ -9,188 +9,171 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::mem;
 
 use crate::machine::{
-    Block, End, Function, FunctionId, Label, Local, Machine, Op, Purpose, Statement, Value,
+    End, Function, FunctionId, Label, Local, Machine, Op, Operand, Purpose, Statement, Value,
+    apply, push,
 };
 
-/// CI also runs the random trees with tiny limits, so that they are cut in every way.
-const LIMITS: Limits = if cfg!(bt_tiny_functions) {
-    Limits {
-        joins: 4,
-        whole: 12,
-        part: 7,
-    }
-} else {
-    Limits {
-        joins: 250,
-        whole: 2000,
-        part: 250,
-    }
-};
-
-pub struct Limits {
-    /// The most blocks with several ways in, in a function that stays whole. Each may nest its code one
-    /// level deeper, and a few hundred levels overflow the compiler's stack.
-    pub joins: usize,
-    /// The most blocks in such a function, and in the first stretch of any other.
-    pub whole: usize,
-    pub part: usize,
-}
+/// A function stays whole unless more of its blocks than the first of these have several ways in. Each may nest its
+/// code one level deeper, and a few hundred levels overflow the compiler's stack. The second is the most blocks in
+/// such a function, and in the first stretch of any other, and the third those of a part.
+pub type Limits = [usize; 3];
 
 pub fn run(machine: &mut Machine<'_>) {
-    split(machine, &LIMITS);
+    // CI also runs the random trees with tiny limits, so that they are cut in every way.
+    let is_tiny = cfg!(bt_tiny_functions);
+    split(
+        machine,
+        if is_tiny {
+            [4, 12, 7]
+        } else {
+            [250, 2000, 250]
+        },
+    );
 }
 
-pub fn split(machine: &mut Machine<'_>, limits: &Limits) {
+pub fn split(machine: &mut Machine<'_>, [most_joins, most_blocks, part]: Limits) {
     for id in (0..machine.functions.len()).map(FunctionId) {
         let joins = machine[id].ways_in().into_iter().filter(|&ways| ways > 1);
-        if joins.count() > limits.joins || machine[id].reachable().len() > limits.whole {
+        if joins.count() > most_joins || machine[id].reachable().len() > most_blocks {
             let mut function = mem::take(&mut machine[id]);
-            let head = keep_usual_ticks(&mut function, limits);
-            cut(machine, id, &mut function, head, limits.part);
+            let head = keep_usual_ticks(&mut function, most_blocks).unwrap_or(1);
+            cut(machine, id, &mut function, head, part);
             machine[id] = function;
         }
     }
 }
 
-/// Gives the length of the first stretch. If it can, that holds all that a usual tick does: the way to
-/// each state, and a copy of the state's first block if that may return at once. It also has copies of
-/// the [endings](ending) that those jump to.
-fn keep_usual_ticks(function: &mut Function, limits: &Limits) -> usize {
+/// Gives the length of a first stretch that holds all that a usual tick does: the way to each state, and a copy of
+/// the state's first block if that may return at once. It also has copies of the [endings](ending) that those jump to.
+fn keep_usual_ticks(function: &mut Function, most_blocks: usize) -> Option<usize> {
     let blocks = function.reachable();
-    let usual = blocks
-        .iter()
-        .position(|&it| Some(it) == function.last_usual);
-    let Some(last) = usual.filter(|&last| last < limits.whole) else {
-        return 1;
-    };
-    let (head, mut copies): (HashSet<_>, _) = (blocks[..=last].iter().collect(), Vec::new());
-    for &label in &blocks[..=last] {
-        let mut end = function[label].end.clone();
-        end.retarget(|target| {
-            let block = &function[target];
-            let returns = |label: &Label| matches!(function[*label].end, End::Return(_));
+    let mut early = blocks.iter().take(most_blocks);
+    let (usual, rest) = blocks.split_at(early.position(|&it| Some(it) == function.last_usual)? + 1);
+    let head: HashSet<_> = usual.iter().collect();
+    let mut first = usual.to_vec();
+    for &label in usual {
+        function.retarget(label, |code, target| {
+            let returns = |label: &Label| matches!(code[*label].end, End::Return(_));
+            let block = &code[target];
             let is_leaf = block.name == "resume" && block.end.targets().iter().any(returns);
-            if head.contains(&target)
-                || !is_leaf
-                || !block.statements.iter().all(Statement::is_for_small_targets)
-            {
-                return target;
-            }
-            copies.push(function.add(block.clone()));
-            copies[copies.len() - 1]
+            let is_short = block.statements.iter().all(Statement::is_for_small_targets);
+            let copy = (is_leaf && is_short && !head.contains(&target)).then(|| code.copy(target));
+            first.extend(copy);
+            copy.unwrap_or(target)
         });
-        function[label].end = end;
     }
     let mut endings = HashMap::new();
-    for label in [&blocks[..=last], &copies].concat() {
-        let mut end = function[label].end.clone();
-        end.retarget(|target| match ending(function, target) {
-            Some(block) if !head.contains(&target) => *endings.entry(target).or_insert_with(|| {
-                copies.push(function.add(block));
-                copies[copies.len() - 1]
-            }),
-            _ => target,
+    for label in first.clone() {
+        function.retarget(label, |code, target| {
+            *endings.entry(target).or_insert_with(|| {
+                let copy = (!head.contains(&target)).then(|| ending(code, target));
+                first.extend(copy.flatten());
+                copy.flatten().unwrap_or(target)
+            })
         });
-        function[label].end = end;
     }
-    let length = last + 1 + copies.len();
-    function.order = [&blocks[..=last], &copies, &blocks[last + 1..]].concat();
-    length
+    function.order = [&first, rest].concat();
+    Some(first.len())
 }
 
-/// The code from this label on as one block, if it is a short, straight way to a return. That is less
+/// Adds the code from this label on as one block, if it is a short, straight way to a return. That is less
 /// work than the call of a part.
-fn ending(function: &Function, mut at: Label) -> Option<Block> {
-    const MOST_BLOCKS: usize = 6;
+fn ending(function: &mut Function, mut at: Label) -> Option<Label> {
+    const MOST_JUMPS: usize = 5;
 
     let mut statements = Vec::new();
-    for _ in 0..MOST_BLOCKS {
-        match function[at].end {
-            End::Jump(next) => {
-                statements.extend(function[at].statements.iter().cloned());
-                at = next;
-            }
-            End::Return(_) if !statements.is_empty() => {
-                return Some(Block::new("ending", statements, End::Jump(at)));
-            }
-            _ => break,
-        }
+    for _ in 0..MOST_JUMPS {
+        let End::Jump(next) = function[at].end else {
+            break;
+        };
+        statements.extend(function[at].statements.iter().cloned());
+        at = next;
     }
-    None
+    let is_ending = matches!(function[at].end, End::Return(_)) && !statements.is_empty();
+    is_ending.then(|| function.add("ending", statements, End::Jump(at)))
 }
 
 fn cut(machine: &mut Machine<'_>, id: FunctionId, whole: &mut Function, head: usize, size: usize) {
     // Once parts are called, only they have the function's variables.
-    let is_return = |label: &Label| {
-        let mut uses_variable = false;
-        whole[*label].walk(&mut |value| {
-            let is_given = |local| whole.purpose.parameters().contains(local);
-            uses_variable |= matches!(value, Value::Local(local) if !is_given(local));
-        });
-        matches!(whole[*label].end, End::Return(_)) && !uses_variable
+    let is_variable =
+        |it: &Value| matches!(it, Value::Local(it) if !whole.purpose.parameters().contains(it));
+    let is_return = |&it: &Label| {
+        matches!(whole[it].end, End::Return(_)) && !whole[it].values().any(is_variable)
     };
-    let (returns, blocks): (Vec<Label>, Vec<Label>) =
-        whole.reachable().into_iter().partition(is_return);
+    let (returns, blocks): (Vec<_>, Vec<_>) = whole.reachable().into_iter().partition(is_return);
     // Nothing can jump back into the first stretch, so that ends before any loop.
     let first_loop = blocks.iter().position(|&label| whole[label].is_loop);
     let (head, rest) = blocks.split_at(first_loop.unwrap_or(blocks.len()).min(head));
-    let stretches: Vec<_> = rest.chunks(size).collect();
 
     // Numbered in order, so that those of one part are a range.
-    let places = rest.iter().chain(&returns).enumerate();
-    let numbers: HashMap<_, _> = places.map(|(number, &label)| (label, number)).collect();
+    let numbers: HashMap<_, _> = rest.iter().chain(&returns).copied().zip(0..).collect();
     let mut entered = BTreeSet::new();
-    for stretch in [head].into_iter().chain(stretches.iter().copied()) {
+    for stretch in [head].into_iter().chain(rest.chunks(size)) {
         let inside: HashSet<_> = stretch.iter().collect();
         let targets = stretch.iter().flat_map(|&label| whole[label].end.targets());
-        entered.extend(
-            targets
-                .filter(|it| !inside.contains(it))
-                .map(|it| numbers[&it]),
-        );
+        let outside = targets.filter(|it| !inside.contains(it));
+        entered.extend(outside.map(|it| numbers[&it]));
     }
 
     let mut add_part = |mut part: Function| {
-        (part.purpose, part.node) = (Purpose::Part(id), whole.node);
-        machine.functions.push(part);
-        FunctionId(machine.functions.len() - 1)
+        part.purpose = Purpose::Part(id);
+        part.order = (0..part.blocks.len()).map(Label).collect();
+        FunctionId(push(&mut machine.functions, part))
     };
     let mut parts = Vec::new();
-    for (index, stretch) in stretches.iter().enumerate() {
-        let first = index * size;
+    for (stretch, first) in rest.chunks(size).zip((0..).step_by(size)) {
         let entries = entered.range(first..first + stretch.len());
-        let entries = entries.map(|&number| (number, rest[number]));
-        let part = add_part(extract(whole, stretch, entries, &numbers));
-        parts.push((part, first + stretch.len()));
+        let part = extract(whole, stretch, entries.map(|&it| rest[it]), &numbers);
+        parts.push((Some(add_part(part)), first + stretch.len()));
     }
-    let all_parts = add_part(call_in_turn(&parts));
-    keep_head(whole, head, all_parts, &returns, &numbers);
+    parts.push((None, usize::MAX));
+
+    // One more part is a loop that goes from one to the next, until the next block is in none.
+    let mut all = Function::default();
+    all.add("start", [], End::Jump(AGAIN));
+    all.add("parts", [], End::default());
+    all[AGAIN].is_loop = true;
+    all[AGAIN].end = End::Jump(search(&mut all, &parts));
+    let all = add_part(all);
+    keep_head(whole, head, all, &returns, &numbers);
+}
+
+const AGAIN: Label = Label(1);
+
+/// Adds a binary search for the first part whose bound is above [`Local::Next`], and its call.
+fn search(function: &mut Function, parts: &[(Option<FunctionId>, usize)]) -> Label {
+    let (lower, upper) = parts.split_at(parts.len() / 2);
+    match (lower.last(), upper[0].0) {
+        (None, Some(part)) => function.add("part", [call(part)], End::Jump(AGAIN)),
+        (None, None) => function.add("done", [], End::Return(Local::Next.into())),
+        (Some(&(_, bound)), _) => {
+            let label = function.add("search", [], End::default());
+            let [lower, upper] = [lower, upper].map(|it| search(function, it));
+            function[label].end = End::branch(Local::Next.less_than(bound), lower, upper);
+            label
+        }
+    }
 }
 
 fn extract(
     whole: &Function,
     stretch: &[Label],
-    entries: impl Iterator<Item = (usize, Label)>,
+    entries: impl Iterator<Item = Label>,
     numbers: &HashMap<Label, usize>,
 ) -> Function {
     let mut part = Function::default();
-    let start = part.add(Block::default());
-    let mut moved: HashMap<_, _> = (stretch.iter())
-        .map(|&label| (label, part.add(whole[label].clone())))
-        .collect();
-    for label in (start.0 + 1..=stretch.len()).map(Label) {
-        let mut end = part[label].end.clone();
-        end.retarget(|target| {
-            *moved.entry(target).or_insert_with(|| {
-                let leave = End::Return(numbers[&target].into());
-                part.add(Block::new("leave", Vec::new(), leave))
-            })
+    let start = part.add("start", [], End::default());
+    let labels = (1..=stretch.len()).map(Label);
+    let mut moved: HashMap<_, _> = stretch.iter().copied().zip(labels.clone()).collect();
+    part.blocks
+        .extend(stretch.iter().map(|&it| whole[it].clone()));
+    for label in labels {
+        part.retarget(label, |part, target| {
+            let leave = || part.add("leave", [], End::Return(numbers[&target].into()));
+            *moved.entry(target).or_insert_with(leave)
         });
-        part[label].end = end;
     }
-    let arms = entries.map(|(number, label)| (number.into(), moved[&label]));
-    part[start] = Block::new("start", Vec::new(), switch_on_next(arms.collect()));
-    part.order = (0..part.blocks.len()).map(Label).collect();
+    part[start].end = switch_on_next(entries.map(|it| (numbers[&it], moved[&it])));
     part
 }
 
@@ -203,80 +186,35 @@ fn keep_head(
     numbers: &HashMap<Label, usize>,
 ) {
     // Parts do not say whether the tick waits, since that would keep the flag in memory.
-    let may_wait = (whole.purpose == Purpose::Tick).then(Statement::note_waiting);
-    let call = may_wait
-        .into_iter()
-        .chain([Statement::Share, call(all_parts)]);
-    let arms = returns.iter().map(|label| (numbers[label].into(), *label));
-    let call = whole.add(Block::new(
-        "parts",
-        call.collect(),
-        switch_on_next(arms.collect()),
-    ));
+    let mut code = Vec::from_iter((whole.purpose == Purpose::Tick).then(Statement::note_waiting));
+    code.extend([Statement::Share, call(all_parts)]);
+    let end = switch_on_next(returns.iter().map(|it| (numbers[it], *it)));
+    let call = whole.add("parts", code, end);
     whole[call].is_cold = head.len() > 1;
     whole.order = head.to_vec();
+    let in_part = |label: Label| numbers.get(&label).filter(|_| !returns.contains(&label));
     for &label in head {
-        let mut end = whole[label].end.clone();
         // The call makes the optimizer forget as much.
-        if matches!(end, End::Jump(to) if numbers.contains_key(&to) && !returns.contains(&to)) {
-            whole[label]
-                .statements
-                .retain(|it| *it != Statement::read_again());
+        if matches!(whole[label].end, End::Jump(to) if in_part(to).is_some()) {
+            (whole[label].statements).retain(|it| *it != Statement::READ_AGAIN);
         }
-        end.retarget(|target| match numbers.get(&target) {
-            Some(&number) if !returns.contains(&target) => {
-                let next = vec![Statement::Set(Local::Next, number.into())];
-                let leave = whole.add(Block::new("leave", next, End::Jump(call)));
-                whole.order.push(leave);
-                leave
-            }
-            _ => target,
+        whole.retarget(label, |whole, target| {
+            let next = in_part(target).map(|&it| Statement::Set(Local::Next, it.into()));
+            let leave = next.map(|it| whole.add("leave", [it], End::Jump(call)));
+            whole.order.extend(leave);
+            leave.unwrap_or(target)
         });
-        whole[label].end = end;
     }
     whole.order.push(call);
     whole.order.extend(returns);
 }
 
-/// A loop that goes from part to part, until the next block is in none. Each comes with the end of its range.
-fn call_in_turn(parts: &[(FunctionId, usize)]) -> Function {
-    let mut function = Function::default();
-    let start = function.add(Block::default());
-    let again = function.add(Block::default());
-    let calls = parts
-        .iter()
-        .map(|&(part, end)| (Block::new("part", vec![call(part)], End::Jump(again)), end));
-    let done = Block::new("done", Vec::new(), End::Return(Local::Next.into()));
-    let choices: Vec<_> = calls.chain([(done, usize::MAX)]).collect();
-    let search = search(&mut function, &choices);
-    function[start] = Block::new("start", Vec::new(), End::Jump(again));
-    function[again] = Block::new("parts", Vec::new(), End::Jump(search));
-    function[again].is_loop = true;
-    function.order = (0..function.blocks.len()).map(Label).collect();
-    function
-}
-
-/// Adds these blocks, and a binary search for the first whose bound is above [`Local::Next`].
-fn search(function: &mut Function, blocks: &[(Block, usize)]) -> Label {
-    let (lower, upper) = blocks.split_at(blocks.len() / 2);
-    let Some(&(_, bound)) = lower.last() else {
-        return function.add(upper[0].0.clone());
-    };
-    let label = function.add(Block::new("search", Vec::new(), End::default()));
-    let [lower, upper] = [lower, upper].map(|it| search(function, it));
-    function[label].end = End::branch(Value::from(Local::Next).less_than(bound), lower, upper);
-    label
-}
-
 fn call(part: FunctionId) -> Statement {
-    Statement::Set(Local::Next, Op::Call(part).of([Local::Next.into()]))
+    Statement::Set(Local::Next, apply!(Op::Call(part), Local::Next))
 }
 
-fn switch_on_next(mut arms: Vec<(Value, Label)>) -> End {
+fn switch_on_next(arms: impl Iterator<Item = (usize, Label)>) -> End {
+    let mut arms: Vec<_> = arms.map(|(number, label)| (number.into(), label)).collect();
     let (_, otherwise) = arms.pop().unwrap_or_default();
-    End::Switch {
-        value: Local::Next.into(),
-        arms,
-        otherwise,
-    }
+    End::Switch(Local::Next.into(), arms, otherwise)
 }

@@ -5,14 +5,13 @@
 //! assumptions, and copies the tests that remain, as a hand-written `match` has them in its arms. A test
 //! that gives its unusual answer jumps back into the original code, at the point where that would be.
 
-use std::collections::BTreeSet;
 use std::mem;
-use std::ops::Range;
 
-use super::FEW_ARMS;
 use super::known::Known;
+use super::{FEW_ARMS, all_clear, ends_in_subtree};
 use crate::machine::{
-    Block, End, Form, Function, Label, Machine, Op, Role, SlotId, State, Statement, ThreadId, Value,
+    Arms, End, Form, Function, Label, Machine, Op, Phase, SlotId, State, Statement, ThreadId,
+    Value, add_arm, is, only,
 };
 
 /// Each state repeats the tests on its way, so their number is bounded to keep the code linear.
@@ -35,33 +34,25 @@ pub fn run(machine: &mut Machine<'_>) {
 #[derive(Clone, Default)]
 struct Path {
     state: usize,
-    steps: Vec<Step>,
-    /// The statements after the last test.
-    rest: Vec<Statement>,
-    target: Label,
     /// The flags that it takes to be clear.
     flags: Vec<SlotId>,
     /// How many tests and dispatches it skips.
     skipped: usize,
+    code: Code,
+}
+
+#[derive(Clone, Default, PartialEq)]
+struct Code {
+    steps: Vec<Step>,
+    /// The statements after the last test.
+    rest: Vec<Statement>,
+    target: Label,
     /// The first block since the last test that has work for a small target.
     join: Option<Join>,
 }
 
-impl Path {
-    /// Whether one copy serves both.
-    fn is_like(&self, other: &Self) -> bool {
-        (self.target, self.skipped == 0) == (other.target, other.skipped == 0)
-            && (&self.steps, &self.rest, &self.join) == (&other.steps, &other.rest, &other.join)
-    }
-}
-
-/// Where a path can go back to the original code.
-#[derive(Clone, PartialEq)]
-struct Join {
-    at: Label,
-    /// The statements between the last test and that block.
-    before: Vec<Statement>,
-}
+/// A block at which a path can go back to the original code, and the statements between the last test and that.
+type Join = (Label, Vec<Statement>);
 
 #[derive(Clone, PartialEq)]
 struct Step {
@@ -74,212 +65,188 @@ struct Step {
 }
 
 impl Step {
-    /// Where it goes on if its test gives this answer.
-    fn target(&self, answer: bool) -> Label {
-        self.end.targets()[usize::from(!answer)]
+    /// Where it goes on if its test gives this answer, unless that is the usual one.
+    fn stray(&self, answer: bool) -> Option<Label> {
+        Some(self.end.targets()[usize::from(!answer)]).filter(|&it| it != self.usual)
     }
 }
 
 fn specialize(machine: &Machine<'_>, function: &mut Function, start: Label, thread: ThreadId) {
-    let states = State::IDLE + 1..machine[thread].states.len();
-    let paths: Vec<_> = states
-        .map(|state| follow(machine, function, start, thread, state))
-        .collect();
+    let states = &machine[thread].states;
+    let follow = |state| follow(machine, function, start, thread, state);
+    let paths: Vec<_> = (State::IDLE + 1..states.len()).map(follow).collect();
     if paths.iter().all(|path| path.skipped <= 1) {
         return;
     }
-    let flags: Vec<_> = paths.iter().flat_map(|it| &it.flags).copied().collect();
+    let flags: Vec<_> = paths.iter().flat_map(|it| it.flags.clone()).collect();
+    let (is_clear, phase) = all_clear(machine, thread, &flags);
 
     // A lone state is found by one comparison, if `Idle` is left to the original code.
-    let states = machine[thread].states[1..].iter();
-    let likely = states.filter(|it| it.can_occur.is_none()).count();
-    let takes_idle = likely > 1 || !machine[thread].reason_in_tag;
-    let general = function.add(function[start].clone());
+    let likely = states[1..].iter().filter(|it| it.can_occur.is_none());
+    let likely = likely.count();
+    let general = function.copy(start);
     let mut writer = Writer {
         function,
         thread,
-        states: &machine[thread].states,
+        states,
         general,
-        unless_pending: machine[thread].reason_in_tag,
-        takes_idle,
-        added: Vec::new(),
+        phase,
+        takes_idle: likely > 1 || phase == Phase::Either,
     };
-    let entry = Entry {
-        known: Known::in_state(thread, State::IDLE),
-        statements: Vec::new(),
-        at: general,
-    };
-    let usual = writer.decide(&paths, &[], entry);
-    let has_reason = machine[thread].reason.is_some() && !writer.unless_pending;
-    let all_clear = |flags: &[SlotId]| {
-        let flags: BTreeSet<_> = flags.iter().copied().collect();
-        Op::AllClear(Vec::from_iter(flags), has_reason.then_some(thread)).of([])
-    };
-    let mut first = End::branch(all_clear(&flags), usual, general);
-    if likely > FEW_ARMS && machine.ends_in_subtree(thread) {
-        let last = &paths[paths.len() - 1];
-        first = writer.try_first(last, all_clear(&last.flags), first);
+    let known = Known::in_state(thread, State::IDLE);
+    let usual = writer.decide(&paths, &[], Entry(known, Vec::new(), general));
+    let mut first = End::branch(is_clear, usual, general);
+    if let Some(last) =
+        (paths.last()).filter(|_| likely > FEW_ARMS && ends_in_subtree(machine, thread))
+    {
+        first = writer.try_first(last, all_clear(machine, thread, &last.flags).0, first);
     }
     // An async tree is ticked when something has happened, so a usual path is not worth its flash.
     if machine.lane.is_some() {
-        let on_hosts = writer.add(Vec::new(), first);
-        first = End::branch(Op::IsSmallTarget.of([]), general, on_hosts);
+        first = End::branch(Op::IsSmallTarget, general, writer.add([], first));
     }
-    let mut added = writer.added;
-    function[start] = Block::new("resume", Vec::new(), first);
-    function[general].is_cold = takes_idle;
-    function[general]
-        .statements
-        .insert(0, Statement::read_again());
-
+    function[general].is_cold = writer.takes_idle;
+    function[general].statements.push(Statement::READ_AGAIN);
+    function[start].end = first;
     // Each block was added after those that it jumps to.
-    added.reverse();
-    added.push(general);
-    let after = function.order.iter().position(|&it| it == start);
-    let after = after.map_or(0, |position| position + 1);
+    function.insert_after(start, (general.0..function.blocks.len()).rev().map(Label));
     if thread == ThreadId::ROOT {
-        function.last_usual = added.iter().rev().nth(1).copied();
+        function.last_usual = Some(Label(general.0 + 1));
     }
-    function.order.splice(after..after, added);
 }
 
 fn follow(
     machine: &Machine<'_>,
     code: &Function,
     start: Label,
-    thread: ThreadId,
+    id: ThreadId,
     state: usize,
 ) -> Path {
-    let is_rare = |flag: &SlotId| matches!(machine[*flag].role, Role::Flag { rare: true });
-    let mut known = Known::in_state(thread, state);
+    let is_rare = |&flag: &SlotId| is!(RareFlag)(machine[flag].role);
+    let mut known = Known::in_state(id, state);
     let mut path = Path {
         state,
-        target: start,
         ..Path::default()
     };
+    path.code.target = start;
     // The statements after its last test are not worth copying.
     let mut best = path.clone();
-    while !code[path.target].is_loop {
-        let at = path.target;
-        let join = Join {
-            at,
-            before: path.rest.clone(),
-        };
-        let block = &code[at];
-        for statement in &block.statements {
-            match statement {
+    while !code[path.code.target].is_loop {
+        let copy = &mut path.code;
+        let block = &code[copy.target];
+        let join = (copy.target, copy.rest.clone());
+        for it in &block.statements {
+            match it {
                 Statement::SetFlags(flags, Value::Bool(false)) if flags.iter().all(is_rare) => {
                     path.flags.extend(flags);
                 }
-                Statement::Set(..) | Statement::SetFlags(..) | Statement::Trace(..) => {
-                    path.rest.push(statement.clone());
+                Statement::Set(..) | Statement::SetFlags(..) | Statement::Trace(_) => {
+                    copy.rest.push(it.clone());
                 }
-                _ if statement.is_for_small_targets() => {
-                    _ = path.join.get_or_insert_with(|| join.clone());
-                }
+                _ if it.is_for_small_targets() => _ = copy.join.get_or_insert_with(|| join.clone()),
                 _ => return best,
             }
-            known.run(statement);
         }
-        let mut is_clear = |flag| {
-            path.flags.extend(Some(flag).filter(is_rare));
-            is_rare(&flag)
-        };
-        if let Some(next) = known.follow(&block.end, &mut is_clear) {
-            path.target = next;
-            if !matches!(block.end, End::Jump(_)) {
-                path.skipped += 1;
-                best = path.clone();
+        known.run(&block.statements);
+        let (next, is_test) = match (known.follow(&block.end), &block.end) {
+            (Some(next), end) => (next, !matches!(end, End::Jump(_))),
+            (_, End::Branch(test, _, then, otherwise))
+                if flag_in(test).is_some_and(|it| is_rare(&it)) =>
+            {
+                path.flags.extend(flag_in(test));
+                (
+                    *if test.op() == Some(&Op::Not) {
+                        then
+                    } else {
+                        otherwise
+                    },
+                    true,
+                )
             }
-            continue;
-        }
-        let usual = usual_target(machine, &block.end);
-        let is_leaf = matches!(block.end, End::Switch { .. });
-        let has_room = !is_leaf || machine[thread].states.len() <= MOST_LEAVES;
-        let Some(usual) = usual.filter(|_| has_room && path.steps.len() < MOST_TESTS) else {
-            break;
+            (_, end) => {
+                let is_leaf = matches!(end, End::Switch(..));
+                let has_room = !is_leaf || machine[id].states.len() <= MOST_LEAVES;
+                let usual = usual_target(machine, end);
+                let Some(usual) = usual.filter(|_| has_room && copy.steps.len() < MOST_TESTS)
+                else {
+                    break;
+                };
+                copy.target = usual;
+                copy.steps.push(Step {
+                    join: copy.join.take().unwrap_or(join),
+                    before: mem::take(&mut copy.rest),
+                    end: end.clone(),
+                    usual,
+                });
+                // A leaf is only worth copying for what comes after it.
+                if !is_leaf {
+                    best = path.clone();
+                }
+                continue;
+            }
         };
-        path.target = usual;
-        path.steps.push(Step {
-            join: path.join.take().unwrap_or(join),
-            before: mem::take(&mut path.rest),
-            end: block.end.clone(),
-            usual,
-        });
-        // A leaf is only worth copying for what comes after it.
-        if !is_leaf {
+        copy.target = next;
+        if is_test {
+            path.skipped += 1;
             best = path.clone();
         }
     }
     best
 }
 
+/// The flag that a test reads, if that is all.
+fn flag_in(test: &Value) -> Option<SlotId> {
+    match test {
+        Value::Apply(Op::Flag(flag), _) => Some(*flag),
+        Value::Apply(Op::Not, operands) => flag_in(&operands[0]),
+        _ => None,
+    }
+}
+
 fn usual_target(machine: &Machine<'_>, end: &End) -> Option<Label> {
     match end {
-        End::Branch { usual, .. } => Some(end.targets()[usize::from(!(*usual)?)]),
+        End::Branch(_, usual, then, otherwise) => Some(*if (*usual)? { then } else { otherwise }),
         // A task or an action usually goes on running. Copies of subtrees would multiply.
-        End::Switch {
-            value: Value::Apply(op, _),
-            otherwise,
-            ..
-        } => match op {
-            Op::Hook(..) => Some(*otherwise),
-            Op::Evaluate(id) => matches!(machine[*id].form, Form::Action(_)).then_some(*otherwise),
-            _ => None,
+        End::Switch(status, _, running) => match status.op()? {
+            Op::Evaluate(id) => matches!(machine[*id].form, Form::Action(_)).then_some(*running),
+            op => matches!(op, Op::Hook(..)).then_some(*running),
         },
         _ => None,
     }
 }
 
-/// How far an idle thread has got with its entry.
+/// How far an idle thread has got with its entry: the statements so far, and the next block.
 #[derive(Clone)]
-struct Entry {
-    known: Known,
-    statements: Vec<Statement>,
-    at: Label,
-}
+struct Entry(Known, Vec<Statement>, Label);
 
 impl Entry {
-    /// Goes on for as long as nothing happens that a test could see.
-    fn advance(&mut self, code: &Function) {
-        let is_unseen = |it: &Statement| match it {
-            Statement::Set(_, value) => value.is_constant(),
-            _ => it.is_trace(),
-        };
-        while !code[self.at].is_loop && code[self.at].statements.iter().all(is_unseen) {
-            let block = &code[self.at];
-            let mut known = self.known.clone();
-            block.statements.iter().for_each(|it| known.run(it));
-            let Some(next) = known.follow(&block.end, &mut |_| false) else {
+    /// Goes on through the blocks that have only such statements, for as long as the way is known.
+    fn advance(&mut self, code: &Function, is_passed: impl Fn(&Statement) -> bool) {
+        while !code[self.2].is_loop && code[self.2].statements.iter().all(&is_passed) {
+            let block = &code[self.2];
+            let mut known = self.0.clone();
+            known.run(&block.statements);
+            let Some(next) = known.follow(&block.end) else {
                 return;
             };
-            self.statements.extend(block.statements.iter().cloned());
-            (self.known, self.at) = (known, next);
+            *self = Self(known, [&self.1[..], &block.statements].concat(), next);
         }
     }
 
     /// If its next test is this one, how it goes on when that is true, and when it is false.
-    fn fork(&self, code: &Function, wanted: &Value) -> Option<[Self; 2]> {
-        let mut entry = self.clone();
-        entry.advance(code);
-        let block = &code[entry.at];
-        let End::Branch {
-            test,
-            then,
-            otherwise,
-            ..
-        } = &block.end
-        else {
+    fn fork(mut self, code: &Function, wanted: &Value) -> Option<[Self; 2]> {
+        // No test could see these.
+        self.advance(code, |it| match it {
+            Statement::Set(_, value) => value.is_constant(),
+            _ => it.is_trace(),
+        });
+        let block = &code[self.2];
+        let End::Branch(test, _, then, otherwise) = &block.end else {
             return None;
         };
         let is_next = test == wanted && block.statements.iter().all(Statement::is_trace);
-        entry.statements.extend(block.statements.iter().cloned());
-        is_next.then(|| {
-            [*then, *otherwise].map(|at| Self {
-                at,
-                ..entry.clone()
-            })
-        })
+        self.1.extend(block.statements.iter().cloned());
+        is_next.then(|| [*then, *otherwise].map(|at| Self(self.0.clone(), self.1.clone(), at)))
     }
 }
 
@@ -292,172 +259,122 @@ struct Writer<'f> {
     states: &'f [State],
     /// The original code, from its start.
     general: Label,
-    unless_pending: bool,
+    phase: Phase,
     /// Whether it has an arm for the idle state.
     takes_idle: bool,
-    added: Vec<Label>,
 }
 
 impl Writer<'_> {
-    fn add(&mut self, statements: Vec<Statement>, end: End) -> Label {
-        if let (true, End::Jump(target)) = (statements.is_empty(), &end) {
-            return *target;
+    fn add(&mut self, statements: impl Into<Vec<Statement>>, end: End) -> Label {
+        match (statements.into(), end) {
+            (statements, End::Jump(target)) if statements.is_empty() => target,
+            (statements, end) => self.function.add("usual", statements, end),
         }
-        let label = self.function.add(Block::new("usual", statements, end));
-        self.added.push(label);
-        label
     }
 
     /// Finds one state by a comparison, which a host makes before it goes on as `others` does.
     fn try_first(&mut self, path: &Path, all_clear: Value, others: End) -> End {
         // The optimizer must not join the comparison to the dispatch.
-        let others = self.add(Vec::new(), others);
-        let apart = self.add(vec![Statement::read_again()], End::Jump(others));
-        let own = self.copy(path.clone());
-        let own = self.branch(all_clear, own, self.general);
-        let comparison = End::Dispatch {
-            thread: self.thread,
-            unless_pending: self.unless_pending,
-            arms: vec![(path.state..path.state + 1, own)],
-            otherwise: apart,
-        };
-        let comparison = self.add(Vec::new(), comparison);
-        End::branch(Op::IsSmallTarget.of([]), others, comparison)
+        let others = self.add([], others);
+        let apart = self.add([Statement::READ_AGAIN], End::Jump(others));
+        let own = self.copy(path);
+        let own = self.add([], End::branch(all_clear, own, self.general));
+        let arms = vec![(only(path.state), own)];
+        let comparison = self.add([], End::Dispatch(self.thread, self.phase, arms, apart));
+        End::branch(Op::IsSmallTarget, others, comparison)
     }
 
     /// A test that all paths begin with, and a new run too, is made before the state is looked at, as
     /// in a hand-written `else if`. It then has one copy, and is easier to predict than the dispatch.
     fn decide(&mut self, paths: &[Path], strays: &[Stray], entry: Entry) -> Label {
-        let fork = common_test(paths).and_then(|test| {
-            let entries = entry.fork(self.function, test)?;
-            Some((test.clone(), entries))
-        });
-        let Some((test, [if_true, if_false])) = fork else {
+        let fork = |test| Some((test, entry.clone().fork(self.function, test)?));
+        let Some((test, [if_true, if_false])) = common_test(paths).and_then(fork) else {
             return self.dispatch(paths, strays, entry);
         };
         let [then, otherwise] = [(true, if_true), (false, if_false)].map(|(answer, entry)| {
             let mut usual = Vec::new();
             let mut strays = strays.to_vec();
             for mut path in paths.iter().cloned() {
-                match path.steps.remove(0) {
-                    step if step.target(answer) == step.usual => usual.push(path),
-                    step => strays.push((path.state, step.target(answer))),
+                match path.code.steps.remove(0).stray(answer) {
+                    Some(label) => strays.push((path.state, label)),
+                    None => usual.push(path),
                 }
             }
-            strays.sort_unstable_by_key(|stray| stray.0);
+            strays.sort_unstable();
             self.decide(&usual, &strays, entry)
         });
-        self.branch(test, then, otherwise)
+        self.add([], End::branch(test, then, otherwise))
     }
 
     /// Where the states go that have strayed. The optimizer must not join this to the usual dispatch.
     fn stray(&mut self, strays: &[Stray]) -> Label {
-        let mut arms: Vec<(Range<usize>, Label)> = Vec::new();
+        let mut arms = Arms::new();
         for &(state, label) in strays {
-            match arms.last_mut() {
-                Some((states, last)) if *last == label && states.end == state => states.end += 1,
-                _ => arms.push((state..state + 1, label)),
-            }
+            add_arm(&mut arms, only(state), label);
         }
-        let Some((_, otherwise)) = arms.pop().filter(|_| !self.unless_pending) else {
+        let Some((_, last)) = arms.pop().filter(|_| self.phase == Phase::Either) else {
             return self.general;
         };
-        let end = End::Dispatch {
-            thread: self.thread,
-            unless_pending: false,
-            arms,
-            otherwise,
-        };
-        let direct = self.add(vec![Statement::read_again()], end);
-        self.branch(Op::IsSmallTarget.of([]), self.general, direct)
+        let end = End::Dispatch(self.thread, self.phase, arms, last);
+        let direct = self.add([Statement::READ_AGAIN], end);
+        self.add([], End::branch(Op::IsSmallTarget, self.general, direct))
     }
 
     fn dispatch(&mut self, paths: &[Path], strays: &[Stray], mut entry: Entry) -> Label {
-        if entry.at == self.general {
+        if entry.2 == self.general {
             // Up to the entry's first block, which a tracer's events would otherwise keep from view.
-            while let Some(next) = Some(&self.function[entry.at])
-                .filter(|block| block.statements.is_empty() && !block.is_loop)
-                .and_then(|block| entry.known.follow(&block.end, &mut |_| false))
-            {
-                entry.at = next;
-            }
+            entry.advance(self.function, |_| false);
         }
-        let mut arms: Vec<(Range<usize>, Label)> = Vec::new();
-        for alike in paths.chunk_by(Path::is_like) {
-            let label = self.copy(alike[0].clone());
+        let mut arms = Arms::new();
+        for alike in paths.chunk_by(|a, b| a.code == b.code && (a.skipped == 0) == (b.skipped == 0))
+        {
+            let label = self.copy(&alike[0]);
             for &Path { state, .. } in alike {
-                match arms.last_mut() {
-                    Some((states, last))
-                        if *last == label
-                            && states.end == state
-                            && self.always_occur(states.start..state + 1) =>
-                    {
-                        states.end += 1;
-                    }
-                    _ => arms.push((state..state + 1, label)),
+                // A state that may not occur needs an arm of its own, to be left out.
+                if (self.states[state - 1..=state].iter()).all(|it| it.can_occur.is_none()) {
+                    add_arm(&mut arms, only(state), label);
+                } else {
+                    arms.push((only(state), label));
                 }
             }
         }
         if self.takes_idle {
-            let idle = self.add(entry.statements, End::Jump(entry.at));
-            arms.push((State::IDLE..State::IDLE + 1, idle));
+            arms.push((only(State::IDLE), self.add(entry.1, End::Jump(entry.2))));
         }
-        let end = End::Dispatch {
-            thread: self.thread,
-            unless_pending: self.unless_pending,
-            arms,
-            otherwise: self.stray(strays),
-        };
-        self.add(Vec::new(), end)
+        let strays = self.stray(strays);
+        self.add([], End::Dispatch(self.thread, self.phase, arms, strays))
     }
 
-    /// A state that may not occur needs an arm of its own, to be left out.
-    fn always_occur(&self, states: Range<usize>) -> bool {
-        [states.start, states.end - 1]
-            .iter()
-            .all(|&it| self.states[it].can_occur.is_none())
-    }
-
-    fn copy(&mut self, path: Path) -> Label {
+    fn copy(&mut self, path: &Path) -> Label {
         if path.skipped == 0 {
             return self.general;
         }
+        let code = path.code.clone();
         // Where flash is scarce, it joins the original code as soon as it has anything to do.
-        let join = path
-            .steps
-            .first()
-            .map(|step| step.join.clone())
-            .or(path.join);
-        let original = join.map(|join| self.add(join.before, End::Jump(join.at)));
-        let mut next = self.add(path.rest, End::Jump(path.target));
-        for mut step in path.steps.into_iter().rev() {
-            step.end.retarget(|target| {
-                if target == step.usual {
-                    return next;
-                }
-                self.add(vec![Statement::read_again()], End::Jump(target))
+        let join = code.steps.first().map(|it| it.join.clone()).or(code.join);
+        let original = join.map(|(at, before)| self.add(before, End::Jump(at)));
+        let mut next = self.add(code.rest, End::Jump(code.target));
+        for step in code.steps.into_iter().rev() {
+            let end = step.end.retargeted(|target| match target {
+                _ if target == step.usual => next,
+                _ => self.add([Statement::READ_AGAIN], End::Jump(target)),
             });
-            next = self.add(step.before, step.end);
+            next = self.add(step.before, end);
         }
-        original.map_or(next, |original| {
-            self.branch(Op::IsSmallTarget.of([]), original, next)
+        original.map_or(next, |it| {
+            self.add([], End::branch(Op::IsSmallTarget, it, next))
         })
-    }
-
-    fn branch(&mut self, test: Value, then: Label, otherwise: Label) -> Label {
-        self.add(Vec::new(), End::branch(test, then, otherwise))
     }
 }
 
-/// The user's test that all paths begin with, if it tells them apart.
+/// The user's test that all paths begin with, if they differ in its usual answer.
 fn common_test(paths: &[Path]) -> Option<&Value> {
-    let firsts: Vec<_> = (paths.iter().map(|path| path.steps.first())).collect::<Option<_>>()?;
+    let firsts: Vec<_> = (paths.iter().map(|it| it.code.steps.first())).collect::<Option<_>>()?;
     let test = firsts.first()?.end.value()?;
-    let makes_it = |step: &&Step| {
-        step.before.is_empty() && matches!(&step.end, End::Branch { test: own, .. } if own == test)
-    };
-    let is_expected = |answer| firsts.iter().any(|step| step.target(answer) == step.usual);
-    let is_users = matches!(test, Value::Apply(Op::Evaluate(_), _));
+    let makes_it =
+        |it: &&Step| it.before.is_empty() && matches!(&it.end, End::Branch(own, ..) if own == test);
+    let is_expected = |answer| firsts.iter().any(|step| step.stray(answer).is_none());
+    let is_users = matches!(test.op(), Some(Op::Evaluate(_)));
     (firsts.iter().all(makes_it) && is_expected(true) && is_expected(false) && is_users)
         .then_some(test)
 }

@@ -78,7 +78,7 @@ fn places_of_values(body: &str) -> Vec<&'static str> {
     values.sort_by_key(|&id| machine[id].node.0);
     let place = |id| match layout[id] {
         Place::Field(field) if layout[field].variant.is_some() => "variant",
-        Place::Kept => "kept",
+        Place::Outside => "kept",
         Place::Local => "local",
         other => panic!("a value is in {other:?}"),
     };

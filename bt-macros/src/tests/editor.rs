@@ -1,8 +1,8 @@
 //! What is made for rust-analyzer. `.ci/editor` tries it in the real one.
 
 use super::repository;
-use crate::check::kinds::KINDS;
 use crate::editor::vocabulary::{reference, section};
+use crate::kinds::KINDS;
 
 #[test]
 fn each_kind_has_a_section_of_the_reference_that_names_its_options() {

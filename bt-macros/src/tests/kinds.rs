@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::repository;
-use crate::check::kinds::KINDS;
+use crate::kinds::KINDS;
 
 /// The files of each such test.
 const MEANT_TO_HAVE_ALL: [&[&str]; 5] = [

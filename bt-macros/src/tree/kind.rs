@@ -1,64 +1,46 @@
-//! What each node is, with its checked arguments.
+//! What the [kinds](Kind) hold.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::Type;
 
-use super::{Count, Endings, Expr, Probability, Time, UserNode, Variable, Verdict, Watch};
+use super::{Count, Endings, Expr, Time, UserNode, Variable, Verdict, Watch};
+use crate::kinds::Kind;
 
-/// Kinds that mirror each other share a variant: `goes_on` is the child's result after which the
-/// node goes on to another child or round, so `Success` for a sequence or a `Repeat`, and `Failure`
-/// for a selector or a `Retry`.
-pub enum Kind {
-    Condition(Expr),
-    Action(Expr),
-    Task(UserNode),
-    Wait(Time),
-    WaitTicks(Count),
-    WaitUntil(Expr),
-    /// `Succeed` and `Fail`.
-    Constant(Verdict),
-    Idle,
-    Subtree(Subtree),
-    /// An `Await` in an async tree.
-    Await(Await),
-    /// An `Await` in a plain tree.
-    Poll(Poll),
+/// What a kind does by itself, whatever its children are.
+#[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
+pub struct Traits {
+    pub is_composite: bool,
+    /// Whether it can return `Running` when no child does.
+    pub suspends: bool,
+    /// Whether its own abort can be pending.
+    pub pends: bool,
+    /// Whether its run memory can hold a timer.
+    pub timed: bool,
+    /// Whether it enters a child at once, and gives only what a child gives.
+    pub passes_on: bool,
+    /// The same, but for as long as it likes it may hold the child back and be running.
+    pub holds: bool,
+    /// Whether to enter it is work, after which a run cannot be refused. So it is for most leaves anyway.
+    pub works: bool,
+    pub sharing: Sharing,
+    /// Whether each tick reaches each child that has a thread of its own, and only once.
+    pub ticks_all: bool,
+    /// Whether it ticks such a child through a step function.
+    pub steps: bool,
+}
 
-    Sequence {
-        resume: bool,
-    },
-    Selector,
-    /// `ReactiveSequence`, `ReactiveSelector` and `Interrupter`.
-    Reactive {
-        goes_on: Verdict,
-    },
-    /// `PrioritySelector`, `RandomSelector`, `RandomSequence` and `WeightedSelector`.
-    Picking(Picking),
-    Parallel(Parallel),
-    Match(Match),
-    Repeater,
-    Composite(UserNode),
-
-    Gate(Gate),
-    Service(Service),
-    Invert,
-    /// `AlwaysSucceed` and `AlwaysFail`.
-    Always(Verdict),
-    /// `Repeat` and `Retry`.
-    Loop(Loop),
-    Delay(Time),
-    TimeLimit(Time),
-    Finally(Finally),
-    Chance(Probability),
-    Let(Variable, Expr),
-    ForEach(ForEach),
-    Scope,
-    Uninterruptible,
-    AbortLimit(Time),
-    Pause(Expr),
-
-    /// Stands in for a node with an error. It has any number of children, which are still compiled.
-    Invalid,
+/// Which of the children that can be running are in their parent's thread.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Sharing {
+    #[default]
+    All,
+    First,
+    /// The first child, even if it cannot be running.
+    Body,
+    /// The last child, if no other can be running.
+    LoneLast,
+    None,
 }
 
 pub struct Subtree {
@@ -143,12 +125,6 @@ pub struct ForEach {
     pub resume: bool,
 }
 
-pub struct Finally {
-    /// Without one, a second child cleans up.
-    pub expression: Option<Expr>,
-    pub after: Endings,
-}
-
 pub struct Gate {
     pub test: Test,
     pub watch: Watch,
@@ -169,30 +145,22 @@ impl Gate {
 pub enum Test {
     Guard(Expr),
     Cooldown(Cooldown),
-    RunLimit {
-        count: Count,
-        after: Endings,
-    },
-    IfLet {
-        variable: Variable,
-        option: Expr,
-        restart: bool,
-    },
-    Take(Take),
+    RunLimit(Count, Endings),
+    IfLet(Binding),
+    Take(Binding),
     Decorator(UserNode),
 }
 
-pub struct Take {
+pub struct Binding {
     pub variable: Variable,
     pub option: Expr,
     pub restart: bool,
 }
 
 impl Test {
-    /// The variable that it gives to the nodes below.
-    pub fn variable(&self) -> Option<&Variable> {
+    pub fn binding(&self) -> Option<&Binding> {
         match self {
-            Self::IfLet { variable, .. } | Self::Take(Take { variable, .. }) => Some(variable),
+            Self::IfLet(it) | Self::Take(it) => Some(it),
             _ => None,
         }
     }
@@ -224,25 +192,36 @@ pub enum Job {
 }
 
 impl Kind {
-    pub fn is_composite(&self) -> bool {
-        matches!(
-            self,
-            Self::Sequence { .. }
-                | Self::Selector
-                | Self::Reactive { .. }
-                | Self::Picking(_)
-                | Self::Parallel(_)
-                | Self::Match(_)
-                | Self::Repeater
-                | Self::Composite(_)
-        )
+    pub fn gate(&self) -> Option<&Gate> {
+        match self {
+            Self::Gate(gate) => Some(gate),
+            _ => None,
+        }
+    }
+
+    pub fn subtree(&self) -> Option<&Subtree> {
+        match self {
+            Self::Subtree(subtree) => Some(subtree),
+            _ => None,
+        }
+    }
+
+    /// The `after` of a kind that has one.
+    pub fn endings(&self) -> Option<Endings> {
+        match self {
+            Self::Finally(_, after) | Self::CleanUp(after) => Some(*after),
+            _ => match self.gate()?.test {
+                Test::Cooldown(Cooldown { after, .. }) | Test::RunLimit(_, after) => Some(after),
+                _ => None,
+            },
+        }
     }
 
     /// The variable that it gives to the nodes below.
     pub fn variable(&self) -> Option<&Variable> {
         match self {
             Self::Let(variable, _) | Self::ForEach(ForEach { variable, .. }) => Some(variable),
-            Self::Gate(gate) => gate.test.variable(),
+            Self::Gate(gate) => Some(&gate.test.binding()?.variable),
             _ => None,
         }
     }
@@ -277,12 +256,9 @@ impl Kind {
         self.cooldown()?.lock.as_ref()
     }
 
-    fn cooldown(&self) -> Option<&Cooldown> {
-        match self {
-            Self::Gate(Gate {
-                test: Test::Cooldown(cooldown),
-                ..
-            }) => Some(cooldown),
+    pub fn cooldown(&self) -> Option<&Cooldown> {
+        match &self.gate()?.test {
+            Test::Cooldown(cooldown) => Some(cooldown),
             _ => None,
         }
     }

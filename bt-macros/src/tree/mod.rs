@@ -4,6 +4,7 @@
 //! stand-in in its place, so the type is still emitted and editors keep working.
 
 mod kind;
+mod statuses;
 mod value;
 
 use std::collections::HashSet;
@@ -16,7 +17,9 @@ use syn::{GenericParam, Generics, Type, Visibility};
 
 use crate::tokens::{self, Peek};
 
+pub use crate::kinds::Kind;
 pub use kind::*;
+pub use statuses::Statuses;
 pub use value::*;
 
 /// One `struct` of an invocation.
@@ -98,6 +101,12 @@ impl Header {
 
     /// Whether the type may depend on the tree's generic parameters.
     pub fn is_generic(&self, ty: &Type) -> bool {
+        self.names_parameter(ty)
+            || !self.generics.params.is_empty() && tokens::has_macro(ty.to_token_stream())
+    }
+
+    /// Whether one of those is written in it.
+    pub fn names_parameter(&self, ty: &Type) -> bool {
         if self.generics.params.is_empty() {
             return false;
         }
@@ -109,7 +118,6 @@ impl Header {
             GenericParam::Lifetime(it) => &it.lifetime.ident,
         });
         names.any(|it| words.contains(&tokens::name_of(it)))
-            || tokens::has_macro(ty.to_token_stream())
     }
 
     /// Whether the tokens name an associated type of a type parameter, as `T::Name`.
@@ -211,12 +219,12 @@ impl Tree {
     /// Whether it is the second child of a `Finally`.
     pub fn is_clean_up(&self, id: NodeId) -> bool {
         let parent = self[id].parent.map(|parent| &self[parent]);
-        parent.is_some_and(|it| matches!(it.kind, Kind::Finally(_)) && it.children[0] != id)
+        parent.is_some_and(|it| matches!(it.kind, Kind::CleanUp(_)) && it.children[0] != id)
     }
 
     /// Whether a `Pause` of this tree is above it.
     pub fn can_be_paused(&self, id: NodeId) -> bool {
-        (self.ancestors(id)).any(|above| matches!(self[above].kind, Kind::Pause(_)))
+        (self.ancestors(id)).any(|above| self[above].kind.traits().holds)
     }
 
     /// The `Scope` that holds the node's kept memory, if one does.

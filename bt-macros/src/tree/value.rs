@@ -51,16 +51,41 @@ pub enum Time {
 }
 
 impl Time {
+    /// One that is no range is both.
+    pub fn ends(&self) -> [&Length; 2] {
+        match self {
+            Self::Fixed(length) => [length, length],
+            Self::Range { start, end, .. } => [start, end],
+        }
+    }
+
     /// Whether its literals rule out zero.
     pub fn is_never_zero(&self) -> bool {
-        let (Self::Fixed(least) | Self::Range { start: least, .. }) = self;
-        matches!(least, Length::Literal(1..))
+        matches!(self.ends()[0], Length::Literal(1..))
+    }
+
+    /// The most nanoseconds that it can come to.
+    pub fn longest(&self) -> u64 {
+        match self.ends() {
+            [Length::Literal(start), Length::Literal(end)] => *start.max(end),
+            _ => u64::MAX,
+        }
     }
 }
 
 pub enum Count {
     Literal(u32),
     Expr(Expr),
+}
+
+impl Count {
+    /// The most that it can come to.
+    pub fn most(&self) -> u32 {
+        match self {
+            Self::Literal(count) => *count,
+            Self::Expr(_) => u32::MAX,
+        }
+    }
 }
 
 pub enum Probability {

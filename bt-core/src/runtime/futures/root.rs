@@ -36,7 +36,7 @@ pub(super) fn call<T: Root + Branch<C>, C: ?Sized, const ABORTS: bool>(
     let Contents { run, kept, .. } = tree.contents_mut();
     let params = &mut { T::NO_PARAMS };
     if ABORTS {
-        T::abort_branch(run, kept, params, ctx, dt, now, probe, false)
+        T::abort_branch(run, kept, params, ctx, dt, probe, now, false)
     } else {
         crate::runtime::tick_apart::<T, C>(
             run, kept, params, ctx, dt, now, probe, &mut false, None, None,
@@ -76,8 +76,9 @@ impl<T: Root + Branch<C>, C: ?Sized> Shared<'_, '_, T, C> {
             &mut self.params,
             self.ctx,
             dt,
-            Now::at(clock.now()),
             probe,
+            Now::at(clock.now()),
+            &mut { crate::runtime::Sleep::UNLIMITED },
         ))
     }
 }

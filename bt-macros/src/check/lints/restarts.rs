@@ -5,7 +5,7 @@ use crate::tree::{Count, Kind, Loop, NodeId, Tree, Verdict};
 
 pub fn check(tree: &Tree, diagnostics: &mut Diagnostics) {
     for node in &tree.nodes {
-        let Kind::Reactive { goes_on } = node.kind else {
+        let Kind::Reactive(goes_on) = node.kind else {
             continue;
         };
         let mut slow = (node.children.iter()).filter(|&&child| takes_time(tree, child));
@@ -32,18 +32,23 @@ pub fn check(tree: &Tree, diagnostics: &mut Diagnostics) {
 /// Whether the node is running after the tick that enters it, whatever the context, and may then finish.
 fn takes_time(tree: &Tree, id: NodeId) -> bool {
     let node = &tree[id];
+    let child_does = || {
+        node.children
+            .first()
+            .is_some_and(|&it| takes_time(tree, it))
+    };
     match &node.kind {
         Kind::WaitTicks(count) => matches!(count, Count::Literal(1..)),
         Kind::Wait(time) | Kind::Delay(time) => time.is_never_zero(),
         Kind::Await(_) => true,
         Kind::TimeLimit(time) if !time.is_never_zero() => false,
-        Kind::Sequence { resume: false }
+        Kind::Sequence(false)
         | Kind::Selector
-        | Kind::Reactive { .. }
-        | Kind::Service(_)
+        | Kind::Reactive(_)
         | Kind::Invert
         | Kind::Always(_)
-        | Kind::Finally(_)
+        | Kind::Finally(..)
+        | Kind::CleanUp(_)
         | Kind::TimeLimit(_)
         | Kind::Loop(
             Loop {
@@ -56,13 +61,8 @@ fn takes_time(tree: &Tree, id: NodeId) -> bool {
                 count: None,
                 ..
             },
-        )
-        | Kind::Scope
-        | Kind::AbortLimit(_)
-        | Kind::Let(..) => node
-            .children
-            .first()
-            .is_some_and(|&it| takes_time(tree, it)),
-        _ => false,
+        ) => child_does(),
+        Kind::Match(_) | Kind::Uninterruptible => false,
+        kind => kind.traits().passes_on && child_does(),
     }
 }

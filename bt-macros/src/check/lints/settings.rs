@@ -47,7 +47,7 @@ impl Reader<'_> {
     }
 
     fn useless_options(&mut self, kind: &Kind) {
-        if kind.is_composite() && self.node.children().len() == 1 {
+        if kind.traits().is_composite && self.node.children().len() == 1 {
             for flag in ["resume", "once", "wait_all", "reactive"] {
                 self.useless_option(flag, "this node has only one child");
             }

@@ -4,68 +4,12 @@ use crate::check::literal::Number;
 use crate::diagnostics::{Diagnostics, Lint};
 use crate::tokens;
 use crate::tree::{
-    Count, Gate, Kind, Loop, NodeId, Order, Parallel, Picking, Probability, Test, Tree, Verdict,
+    Count, Gate, Kind, Loop, NodeId, Order, Parallel, Picking, Probability, Statuses, Test, Tree,
+    Verdict,
 };
 
 pub fn check(tree: &Tree, diagnostics: &mut Diagnostics) {
     Search { tree, diagnostics }.visit(NodeId::ROOT);
-}
-
-/// The statuses that a node may return. It may include more than can happen, never fewer.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Possible {
-    success: bool,
-    failure: bool,
-    running: bool,
-}
-
-impl Possible {
-    const NOTHING: Self = Self {
-        success: false,
-        failure: false,
-        running: false,
-    };
-    const RUNNING: Self = Self {
-        running: true,
-        ..Self::NOTHING
-    };
-    const ANYTHING: Self = Self {
-        success: true,
-        failure: true,
-        running: true,
-    };
-
-    fn only(verdict: Verdict) -> Self {
-        Self::NOTHING.with(verdict, true)
-    }
-
-    fn has(self, verdict: Verdict) -> bool {
-        match verdict {
-            Verdict::Success => self.success,
-            Verdict::Failure => self.failure,
-        }
-    }
-
-    fn with(self, verdict: Verdict, can: bool) -> Self {
-        match verdict {
-            Verdict::Success => Self {
-                success: can,
-                ..self
-            },
-            Verdict::Failure => Self {
-                failure: can,
-                ..self
-            },
-        }
-    }
-
-    fn or(self, other: Self) -> Self {
-        Self {
-            success: self.success || other.success,
-            failure: self.failure || other.failure,
-            running: self.running || other.running,
-        }
-    }
 }
 
 struct Search<'a> {
@@ -75,7 +19,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// Visits only what can be entered, so a dead branch gets one warning.
-    fn visit(&mut self, id: NodeId) -> Possible {
+    fn visit(&mut self, id: NodeId) -> Statuses {
         use Verdict::{Failure, Success};
         let node = &self.tree[id];
         let children = node.children.as_slice();
@@ -85,79 +29,57 @@ impl Search<'_> {
                 children[0],
                 &format!("it is below `{}({})`", source.kind, source.arguments),
             );
-            return Possible::only(verdict);
+            return Statuses::only(verdict);
         }
         match &node.kind {
-            Kind::Condition(_) => Possible {
+            Kind::Condition(_) => Statuses {
                 running: false,
-                ..Possible::ANYTHING
+                ..Statuses::ANYTHING
             },
             Kind::Wait(_) | Kind::WaitTicks(_) | Kind::WaitUntil(_) => {
-                Possible::RUNNING.with(Success, true)
+                Statuses::RUNNING.with(Success, true)
             }
-            Kind::Constant(verdict) => Possible::only(*verdict),
-            Kind::Idle => Possible::RUNNING,
-            Kind::Sequence { .. } => self.in_order(children, Success),
+            Kind::Constant(verdict) => Statuses::only(*verdict),
+            Kind::Idle => Statuses::RUNNING,
+            Kind::Sequence(_) => self.in_order(children, Success),
             Kind::Selector => self.in_order(children, Failure),
-            Kind::Reactive { goes_on } => self.in_order(children, *goes_on),
+            Kind::Reactive(goes_on) => self.in_order(children, *goes_on),
             Kind::Picking(picking) => self.picking(children, picking),
             Kind::Parallel(parallel) => self.parallel(children, parallel),
             Kind::Repeater => {
                 self.in_order(children, Success);
-                Possible::RUNNING.with(Success, true)
+                Statuses::RUNNING.with(Success, true)
             }
-            Kind::Match(_)
-            | Kind::Service(_)
-            | Kind::Let(..)
-            | Kind::Scope
-            | Kind::Uninterruptible
-            | Kind::AbortLimit(_) => self.any(children),
-            Kind::Finally(_) => {
+            Kind::Finally(..) | Kind::CleanUp(_) => {
                 let body = self.visit(children[0]);
                 let running = body.running | self.any(&children[1..]).running;
-                Possible { running, ..body }
+                Statuses { running, ..body }
             }
             Kind::Gate(_) | Kind::TimeLimit(_) | Kind::Chance(_) => {
                 self.any(children).with(Failure, true)
             }
-            Kind::Delay(_) | Kind::Pause(_) => self.any(children).or(Possible::RUNNING),
-            Kind::ForEach(..) => self.any(children).or(Possible::RUNNING).with(Success, true),
-            Kind::Invert => {
-                let child = self.any(children);
-                Possible {
-                    success: child.failure,
-                    failure: child.success,
-                    ..child
-                }
-            }
-            Kind::Always(verdict) => {
-                let child = self.any(children);
-                child
-                    .with(*verdict, child.success || child.failure)
-                    .with(verdict.opposite(), false)
-            }
+            Kind::Delay(_) => self.any(children).or(Statuses::RUNNING),
+            Kind::ForEach(..) => self.any(children).or(Statuses::RUNNING).with(Success, true),
+            Kind::Invert => self.any(children).inverted(),
+            Kind::Always(verdict) => self.any(children).always(*verdict),
             Kind::Loop(Loop { goes_on, count, .. }) => self
                 .any(children)
-                .or(Possible::RUNNING)
+                .or(Statuses::RUNNING)
                 .with(*goes_on, count.is_some()),
-            Kind::Action(_)
-            | Kind::Task(_)
-            | Kind::Subtree(_)
-            | Kind::Await(_)
-            | Kind::Poll(_)
-            | Kind::Composite(_)
-            | Kind::Invalid => self.any(children).or(Possible::ANYTHING),
+            kind if kind.traits().passes_on => self.any(children),
+            kind if kind.traits().holds => self.any(children).or(Statuses::RUNNING),
+            _ => self.any(children).or(Statuses::ANYTHING),
         }
     }
 
-    fn any(&mut self, children: &[NodeId]) -> Possible {
-        children.iter().fold(Possible::NOTHING, |so_far, &child| {
+    fn any(&mut self, children: &[NodeId]) -> Statuses {
+        children.iter().fold(Statuses::NOTHING, |so_far, &child| {
             so_far.or(self.visit(child))
         })
     }
 
-    fn in_order(&mut self, children: &[NodeId], goes_on: Verdict) -> Possible {
-        let mut possible = Possible::NOTHING;
+    fn in_order(&mut self, children: &[NodeId], goes_on: Verdict) -> Statuses {
+        let mut possible = Statuses::NOTHING;
         for (index, &id) in children.iter().enumerate() {
             let child = self.visit(id);
             possible = possible.or(child);
@@ -166,7 +88,7 @@ impl Search<'_> {
             }
             if let Some(&next) = children.get(index + 1) {
                 let never = match goes_on {
-                    _ if !child.success && !child.failure => "finishes",
+                    _ if !child.finishes() => "finishes",
                     Verdict::Success => "succeeds",
                     Verdict::Failure => "fails",
                 };
@@ -183,8 +105,8 @@ impl Search<'_> {
         possible
     }
 
-    fn picking(&mut self, children: &[NodeId], picking: &Picking) -> Possible {
-        let mut possible = Possible::NOTHING;
+    fn picking(&mut self, children: &[NodeId], picking: &Picking) -> Statuses {
+        let mut possible = Statuses::NOTHING;
         let mut can_run_out = true;
         for (index, &id) in children.iter().enumerate() {
             let weight = match &picking.order {
@@ -208,7 +130,7 @@ impl Search<'_> {
         )
     }
 
-    fn parallel(&mut self, children: &[NodeId], parallel: &Parallel) -> Possible {
+    fn parallel(&mut self, children: &[NodeId], parallel: &Parallel) -> Statuses {
         let fatal = parallel.fail.min(children.len() - parallel.succeed + 1);
         let (mut may_succeed, mut may_fail, mut must_succeed, mut must_fail) = (0, 0, 0, 0);
         for &id in children {
@@ -219,10 +141,10 @@ impl Search<'_> {
             let child = self.visit(id);
             may_succeed += usize::from(child.success);
             may_fail += usize::from(child.failure);
-            must_succeed += usize::from(child == Possible::only(Verdict::Success));
-            must_fail += usize::from(child == Possible::only(Verdict::Failure));
+            must_succeed += usize::from(child == Statuses::only(Verdict::Success));
+            must_fail += usize::from(child == Statuses::only(Verdict::Failure));
         }
-        Possible {
+        Statuses {
             success: may_succeed >= parallel.succeed,
             failure: may_fail >= fatal,
             running: true,
@@ -248,11 +170,7 @@ fn refusal(kind: &Kind) -> Option<Verdict> {
             ..
         }) => Some(*goes_on),
         Kind::Gate(Gate {
-            test:
-                Test::RunLimit {
-                    count: Count::Literal(0),
-                    ..
-                },
+            test: Test::RunLimit(Count::Literal(0), _),
             ..
         }) => Some(Verdict::Failure),
         Kind::Chance(Probability::Literal(probability)) if *probability <= 0.0 => {

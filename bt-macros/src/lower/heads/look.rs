@@ -1,290 +1,211 @@
 //! The function that goes over a whole head, for whichever aim its `Look` has.
 
-use std::mem;
-
-use super::{
-    branch_at, branches_in, chain, has_watch_hooks, inner_branches, of_subtree, root, watches,
-    watching_take,
-};
-use crate::lower::Lowering;
-use crate::lower::builder::Builder;
-use crate::lower::kinds::{gate, subtree};
-use crate::lower::quantity::hook;
-use crate::lower::sleep::{ask, busy_if, may_change, unless_changing};
-use crate::machine::{
-    Branch, End, FunctionId, Label, Local, Op, Purpose, Statement, Value, Watcher,
-};
-use crate::tree::NodeId;
+use super::{at_end, branch_at, branches_in, chain, root, watchers_at, watches, watching_take};
+use crate::lower::prelude::*;
 
 // These are the run time's `Aim`s and `Stage`s.
-pub const NOTE: Value = Value::Name("Aim::Note");
-pub const FORGET: Value = Value::Name("Aim::Forget");
-pub const WATCH: Value = Value::Name("Aim::Watch");
-pub const WATCH_AGAIN: Value = Value::Name("Aim::WatchAgain");
-pub const FORESEE: Value = Value::Name("Aim::Foresee");
-pub const COMPARE: Value = Value::Name("Aim::Compare");
-pub const TEST: Value = Value::Name("Aim::Test");
-const HOOKS: Value = Value::Name("Stage::Hooks");
-const STOPS: Value = Value::Name("Stage::Stops");
-const GATES: Value = Value::Name("Stage::Gates");
+pub const NOTE: Value = Name("Aim::Note");
+pub const FORGET: Value = Name("Aim::Forget");
+pub const WATCH: Value = Name("Aim::Watch");
+pub const WATCH_AGAIN: Value = Name("Aim::WatchAgain");
+pub const FORESEE: Value = Name("Aim::Foresee");
+pub const COMPARE: Value = Name("Aim::Compare");
+pub const TEST: Value = Name("Aim::Test");
+const HOOKS: Value = Name("Stage::Hooks");
+const STOPS: Value = Name("Stage::Stops");
+const GATES: Value = Name("Stage::Gates");
+
+/// A call of a method of the function's `Look`.
+macro_rules! look {
+    ($method:literal $(, $operand:expr)*) => {
+        apply!(concat!("Look::", $method), Local::Look $(, $operand)*)
+    };
+}
 
 /// Writes the call of a head's function, and gives whether that has found something. The look is then in
 /// [`Local::Looked`].
-pub fn call(cx: &mut Lowering<'_>, top: NodeId, aim: Value, target: Value) -> Value {
-    let function = cx.looks.get(&top).copied();
+pub fn call(cx: &mut Cx<'_>, top: NodeId, aim: &Value, target: impl Into<Value>) -> Value {
+    let function = cx.facts[top.0].look;
     let function = function.unwrap_or_else(|| write_function(cx, top, Purpose::Look));
-    cx.looks.insert(top, function);
-    let closed = if aim == NOTE {
-        Local::Closed.into()
-    } else {
-        0.into()
-    };
-    let sleep = if aim == COMPARE {
-        Local::Sleep.into()
-    } else {
-        Op::Lend.of([Value::Name("Sleep::UNLIMITED")])
-    };
-    cx.code.set(
-        Local::Looked,
-        Value::runtime("Look::new", [aim, target, closed]),
-    );
-    let look = Op::Lend.of([Local::Looked.into()]);
-    Op::Call(function).of([cx.now.clone(), look, sleep, Value::reborrow(Local::Notes)])
+    cx.facts[top.0].look = Some(function);
+    let closed = (*aim == NOTE).then(|| Local::Closed.value());
+    let sleep = (*aim == COMPARE).then(|| Local::Sleep.value());
+    let sleep = sleep.unwrap_or(Name("Sleep::UNLIMITED").lend());
+    let look = apply!("Look::new", aim, target.into(), closed.unwrap_or(0.into()));
+    cx.set(Local::Looked, look);
+    let notes = Local::Notes.reborrow();
+    apply!(
+        Op::Call(function),
+        cx.now(),
+        Local::Looked.lend(),
+        sleep,
+        notes
+    )
 }
 
-/// Asks the look of the last [`call`].
-pub fn answer(method: &'static str) -> Value {
-    Value::runtime(method, [Op::Lend.of([Local::Looked.into()])])
-}
-
-/// The function for the root's head makes only the [stage](HOOKS) that it is called for.
-pub fn write_function(cx: &mut Lowering<'_>, top: NodeId, purpose: Purpose) -> FunctionId {
-    let outer_code = mem::replace(&mut cx.code, Builder::new(purpose, top));
-    let outer_now = mem::replace(&mut cx.now, Local::Now.into());
-    let [found, done] = ["found", "done"].map(|name| cx.code.label(name));
-    let outer_busy = mem::replace(&mut cx.busy, found);
-    let pass = Pass { top, found };
-    let branches = branches_in(cx, top);
-    if has_watch_hooks(&branches) != false.into() {
-        if top == NodeId::ROOT {
-            only_if(cx, look("Look::is_at", [HOOKS]), |cx| {
-                pass.hooks(cx, top);
-                cx.code.jump(done);
-            });
-            only_if(cx, look("Look::is_at", [STOPS]), |cx| {
-                stop_watchers(cx, &branches);
-                cx.code.jump(done);
-            });
-        } else {
-            only_if(cx, look("Look::is_for", [FORGET]), |cx| {
-                stop_watchers(cx, &branches);
-            });
-        }
-    }
-    pass.head(cx, top, look("Look::is_open", []));
-    for (label, has_found) in [(done, false), (found, true)] {
-        cx.code.place(label);
-        cx.code.end(End::Return(has_found.into()));
-    }
-    let function = cx.reserve_function();
-    cx.finish(function);
-    (cx.code, cx.now, cx.busy) = (outer_code, outer_now, outer_busy);
-    function
-}
-
-fn look<const N: usize>(method: &'static str, operands: [Value; N]) -> Value {
-    let operands = [Local::Look.into()].into_iter().chain(operands);
-    Value::runtime(method, operands.collect::<Vec<_>>())
-}
-
-pub fn only_if<'t>(cx: &mut Lowering<'t>, test: Value, write: impl FnOnce(&mut Lowering<'t>)) {
-    if test != false.into() {
-        let next = cx.code.label("next");
-        cx.code.jump_if(!test, next);
-        write(cx);
-        cx.code.place(next);
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Pass {
-    top: NodeId,
-    found: Label,
-}
-
-impl Pass {
-    fn head(self, cx: &mut Lowering<'_>, top: NodeId, is_open_above: Value) {
+/// The function for the root's head makes only the [stage](HOOKS) that it is called for. It jumps to
+/// [`Draft::busy`] once it has found something.
+pub fn write_function(cx: &mut Cx<'_>, top: NodeId, purpose: Purpose) -> FunctionId {
+    cx.function(purpose, top, |cx| {
+        labels!(cx => found, done);
+        cx.code.busy = found;
         let branches = branches_in(cx, top);
-        let next = cx.code.label("next");
-        match branches.last() {
-            _ if top == self.top => {}
-            Some(last) => cx
-                .code
-                .jump_if(look("Look::passes", [last.number.into()]), next),
-            None => return,
-        }
-        let own = branch_at(cx, top);
-        let number = own.as_ref().map(|it| it.number);
-        let number = number.or((top == NodeId::ROOT).then_some(Branch::ROOT));
-        if let Some(number) = number {
-            let notes = own.as_ref().and_then(|it| it.notes);
-            let is_deep = notes.map(|it| Value::runtime("has_deep_target", [Op::Notes(it).of([])]));
-            let is_back = look(
-                "Look::is_back_at",
-                [number.into(), is_deep.unwrap_or_default()],
-            );
-            cx.code.jump_if(is_back, self.found);
-        }
-        if top != NodeId::ROOT {
-            self.hooks(cx, top);
-        }
-
-        let peeked = cx.peeked.len();
-        let open = Local::Open(cx.facts[top.0].depth);
-        cx.code.set(open, is_open_above);
-        let inner = &branches[usize::from(own.is_some())..];
-        let below = own.iter().map(|it| of_subtree(it, "WATCHES"));
-        gates(cx, top, open, &Value::any(below.chain([watches(inner)])));
-        if let Some(branch) = own.filter(|it| it.notes.is_some()) {
-            self.subtree(cx, &branch, open);
-        }
-        if let Some(number) = number {
-            cx.code.jump_if(
-                look("Look::ends_at", [number.into(), open.into()]),
-                self.found,
-            );
-        }
-        for &child in inner_branches(cx.tree, top) {
-            self.head(cx, child, open.into());
-        }
-        cx.peeked.truncate(peeked);
-        cx.code.place(next);
-    }
-
-    /// Those of a chain's decorators, which they get whether or not they are tested.
-    fn hooks(self, cx: &mut Lowering<'_>, top: NodeId) {
-        let Some(branch) = branch_at(cx, top) else {
-            return;
-        };
-        for &Watcher {
-            gate, is_watching, ..
-        } in &branch.watchers
-        {
-            let Some(flag) = is_watching else { continue };
-            let decorator = gate::kept(cx, gate);
-            let has_started = Op::Flag(flag).of([]);
-            let tick = Statement::Do(hook(decorator, "watch_tick", [Value::Dt]));
-            cx.code.when(
-                Value::all([look("Look::ticks", []), has_started.clone()]),
-                [tick],
-            );
-            only_if(cx, look("Look::starts", []), |cx| {
-                gate::start_watching(cx, gate, is_watching);
+        let has_hooks = super::has_watch_hooks(&branches).may_hold();
+        if has_hooks && top == NodeId::ROOT {
+            cx.when(look!("is_at", HOOKS), |cx| {
+                hooks(cx, top);
+                cx.jump(done);
             });
-            only_if(cx, look("Look::is_for", [COMPARE]), |cx| {
-                busy_if(cx, gate, !has_started);
-                ask(cx, decorator);
+            cx.when(look!("is_at", STOPS), |cx| {
+                stop_watchers(cx, &branches);
+                cx.jump(done);
             });
+        } else if has_hooks {
+            cx.when(look!("is_for", FORGET), |cx| stop_watchers(cx, &branches));
         }
-        only_if(cx, of_subtree(&branch, "HAS_WATCH_HOOKS"), |cx| {
-            let has_found = subtree::look(cx, &branch, &HOOKS, None);
-            if may_change(cx, &has_found) {
-                only_if(cx, look("Look::is_for", [COMPARE]), |cx| {
-                    unless_changing(cx, subtree_at_end(cx, &branch), has_found.clone());
-                });
-            }
-            cx.code.jump_if(has_found, self.found);
-        });
-    }
-
-    /// The chain goes on in the subtree, which has the last word on it.
-    fn subtree(self, cx: &mut Lowering<'_>, branch: &Branch, open: Local) {
-        let [watches, has_head] = ["WATCHES", "HAS_HEAD"].map(|it| of_subtree(branch, it));
-        let has_opened = Value::all([has_head.clone(), open.into(), look("Look::has_opened", [])]);
-        only_if(cx, Value::any([watches.clone(), has_opened]), |cx| {
-            let has_found = subtree::look(cx, branch, &GATES, Some(open));
-            let for_own_chain =
-                Value::all([(!branch.watchers.is_empty()).into(), has_head.clone()]);
-            let for_parent = Value::all([(branch.top == NodeId::ROOT).into(), has_head]);
-            root::note_reads(
-                cx,
-                &has_found,
-                &Value::any([watches, for_own_chain]),
-                &for_parent,
-            );
-            if may_change(cx, &has_found) {
-                only_if(
-                    cx,
-                    Value::all([open.into(), look("Look::is_for", [COMPARE])]),
-                    |cx| {
-                        unless_changing(cx, subtree_at_end(cx, branch), has_found.clone());
-                    },
-                );
-            }
-            cx.code.jump_if(has_found, self.found);
-            cx.code.set(open, false);
-        });
-    }
+        head(cx, top, look!("is_open"));
+        for (label, has_found) in [(done, false), (found, true)] {
+            cx.place(label);
+            cx.end(End::Return(has_found.into()));
+        }
+    })
 }
 
-fn subtree_at_end(cx: &Lowering<'_>, branch: &Branch) -> NodeId {
-    branch.notes.map_or(branch.top, |it| cx.machine[it].node)
+fn head(cx: &mut Cx<'_>, top: NodeId, is_open_above: Value) {
+    let found = cx.code.busy;
+    let own = branch_at(cx, top);
+    let number = own.as_ref().map(|it| it.number);
+    let number = number.or((top == NodeId::ROOT).then_some(Branch::ROOT));
+    if let Some(number) = number {
+        let notes = own.as_ref().and_then(|it| it.notes);
+        let is_deep = notes.map(|it| apply!("has_deep_target", Op::Notes(it)));
+        cx.jump_if(
+            look!("is_back_at", number, is_deep.unwrap_or_default()),
+            found,
+        );
+    }
+    if top != NodeId::ROOT {
+        hooks(cx, top);
+    }
+
+    let peeked = cx.peeked.len();
+    let open = Local::Open(cx.facts[top.0].depth);
+    cx.set(open, is_open_above);
+    let inner = &branches_in(cx, top)[usize::from(own.is_some())..];
+    gates(
+        cx,
+        top,
+        open,
+        &(at_end(cx, top, "WATCHES") | watches(inner)),
+    );
+    if let Some(branch) = own.filter(|it| it.notes.is_some()) {
+        subtree(cx, &branch, open);
+    }
+    if let Some(number) = number {
+        cx.jump_if(look!("ends_at", number, open), found);
+    }
+    for &child in super::inner_branches(cx.tree, top) {
+        if let Some(last) = branches_in(cx, child).last() {
+            cx.unless(look!("passes", last.number), |cx| {
+                head(cx, child, open.into());
+            });
+        }
+    }
+    cx.peeked.truncate(peeked);
+}
+
+/// Those of a chain's decorators, which they get whether or not they are tested.
+fn hooks(cx: &mut Cx<'_>, top: NodeId) {
+    let Some(branch) = branch_at(cx, top) else {
+        return;
+    };
+    for (id, flag) in branch.decorators() {
+        let ticks = look!("ticks") & Op::Flag(flag);
+        cx.when(ticks, |cx| gate::watch_tick(cx, id, Op::Dt));
+        cx.when(look!("starts"), |cx| {
+            gate::start_watching(cx, id, Some(flag));
+        });
+        cx.when(look!("is_for", COMPARE), |cx| {
+            busy_if(cx, id, !Op::Flag(flag).value());
+            ask(cx, gate::kept(cx, id));
+        });
+    }
+    cx.when(branch.of_subtree("HAS_WATCH_HOOKS"), |cx| {
+        let has_found = subtree::look(cx, &branch, &HOOKS, None);
+        leave_if_found(cx, &branch, true.into(), has_found);
+    });
+}
+
+/// The chain goes on in the subtree, which has the last word on it.
+fn subtree(cx: &mut Cx<'_>, branch: &Branch, open: Local) {
+    let [watches, has_head] = ["WATCHES", "HAS_HEAD"].map(|it| branch.of_subtree(it));
+    let has_opened = has_head.clone() & open & look!("has_opened");
+    cx.when(watches.clone() | has_opened, |cx| {
+        let has_found = subtree::look(cx, branch, &GATES, Some(open));
+        let is_read = watches | (has_head.clone() & !branch.watchers.is_empty());
+        root::note_reads(
+            cx,
+            &has_found,
+            &is_read,
+            &(has_head & (branch.top == NodeId::ROOT)),
+        );
+        leave_if_found(cx, branch, open.into(), has_found);
+        cx.set(open, false);
+    });
+}
+
+/// For a look into the subtree of a branch, whose `on` may change with every tick.
+fn leave_if_found(cx: &mut Cx<'_>, branch: &Branch, is_open: Value, has_found: Value) {
+    let subtree = branch.notes.map_or(branch.top, |it| cx[it].node);
+    let sleeps = is_open & look!("is_for", COMPARE) & may_change(cx, &has_found);
+    cx.when(sleeps, |cx| wake_if_changing(cx, subtree, &has_found));
+    cx.jump_if(has_found, cx.code.busy);
 }
 
 /// Tests and notes a chain. It stays `open` for as long as each gate is.
-fn gates(cx: &mut Lowering<'_>, top: NodeId, open: Local, watches_below: &Value) {
-    let branch = branch_at(cx, top);
-    let watchers = branch.as_ref().map_or(&[][..], |it| &it.watchers);
+fn gates(cx: &mut Cx<'_>, top: NodeId, open: Local, watches_below: &Value) {
+    let watchers = watchers_at(cx, top);
     let take = watching_take(cx.tree, top);
-    let takes = branch.iter().map(|it| of_subtree(it, "ENDS_IN_TAKE"));
-    let takes = Value::any(takes.chain([take.is_some().into()]));
+    let takes = at_end(cx, top, "ENDS_IN_TAKE") | take.is_some();
+    let is_read = watches_below.clone() | !watchers.is_empty();
     for (id, gate) in chain(cx.tree, top) {
-        let is_wanted = if take.is_some() {
-            !look("Look::is_for", [NOTE])
-        } else if watchers.last().is_some_and(|last| id <= last.gate) {
-            true.into()
-        } else {
-            Value::any([watches_below.clone(), look("Look::has_opened", [])])
+        let is_watched = watchers.last().is_some_and(|last| id <= last.gate);
+        let is_tested = match take {
+            Some(_) => open.value() & !look!("is_for", NOTE),
+            None => open.value() & (watches_below.clone() | look!("has_opened") | is_watched),
         };
-        let is_tested = Value::all([open.into(), is_wanted]);
-        let is_open = gate::peek(cx, id, gate);
-        let is_read = Value::any([(!watchers.is_empty()).into(), watches_below.clone()]);
+        let is_open = gate::peek(cx, id, gate, true);
         root::note_reads(cx, &is_open, &is_read, &(top == NodeId::ROOT).into());
-        let sleeps = Value::all([is_tested.clone(), look("Look::is_for", [COMPARE])]);
+        let sleeps = is_tested.clone() & look!("is_for", COMPARE);
         gate::limit_sleep_if(cx, sleeps, id, gate, &is_open);
-        cx.code.set(open, Value::all([is_tested, is_open]));
+        cx.set(open, is_tested & is_open);
 
-        let Some(watcher) = watchers.iter().find(|it| it.gate == id) else {
-            continue;
+        let noted = match watchers
+            .iter()
+            .find(|it| it.gate == id)
+            .map(|it| (it.was_open, it.bit_in_parent))
+        {
+            Some((Some(flag), _)) => apply!(Op::Note(flag), id, open),
+            Some((_, Some(bit))) => look!("note_in_parent", Local::Notes.reborrow(), bit, id, open),
+            Some(_) => look!("note_nothing", id, open),
+            None => continue,
         };
-        let operands = [id.0.into(), open.into()];
-        let noted = match (watcher.was_open, watcher.bit_in_parent) {
-            (Some(flag), _) => Op::Note(flag).of(operands),
-            (None, Some(bit)) => {
-                let [gate, open] = operands;
-                look(
-                    "Look::note_in_parent",
-                    [Value::reborrow(Local::Notes), bit.into(), gate, open],
-                )
-            }
-            (None, None) => look("Look::note_nothing", operands),
-        };
-        let counts = Value::any([(take == Some(id)).into(), !takes.clone()]);
-        cx.code.when(counts, [Statement::Set(open, noted)]);
+        cx.when(!takes.clone() | (take == Some(id)), |cx| {
+            cx.set(open, noted);
+        });
     }
 }
 
 /// Last first.
-fn stop_watchers(cx: &mut Lowering<'_>, branches: &[Branch]) {
+fn stop_watchers(cx: &mut Cx<'_>, branches: &[Branch]) {
     for branch in branches.iter().rev() {
-        only_if(cx, of_subtree(branch, "HAS_WATCH_HOOKS"), |cx| {
+        cx.when(branch.of_subtree("HAS_WATCH_HOOKS"), |cx| {
             let stop = subtree::look(cx, branch, &STOPS, None);
-            cx.code.run(Value::runtime("drop", [stop]));
+            cx.run(apply!("drop", stop));
         });
         let last = branches_in(cx, branch.top).last().map_or(0, |it| it.number);
-        for watcher in branch.watchers.iter().rev() {
-            let numbers = [branch.number.into(), last.into(), watcher.own.into()];
-            gate::stop_watching(cx, watcher, look("Look::stops", numbers));
-        }
+        gate::stop_watching(cx, &branch.watchers, |own| {
+            look!("stops", branch.number, last, own)
+        });
     }
 }

@@ -1,59 +1,37 @@
 //! `AbortLimit`. Its child has a thread of its own, whose reason says whether the abort has begun.
 
-use super::lower_node;
-use crate::lower::abort::{is_aborted, stop_thread};
-use crate::lower::quantity::{longest, nanos};
-use crate::lower::run::{on_stop, open_and_resume};
-use crate::lower::sleep::{look_at_thread, until_due};
-use crate::lower::thread::{WhenIdle, own_thread, tick_apart};
-use crate::lower::walk::arrive;
-use crate::lower::{Exits, Lowering, clock};
-use crate::machine::{Local, Op, Reason, Role, Value};
-use crate::tree::{NodeId, Time};
+use crate::lower::prelude::*;
 
-pub fn abort_limit<'t>(cx: &mut Lowering<'t>, id: NodeId, time: &'t Time, exits: Exits) {
+pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, time: &'t Time, exits: Exits) -> Sleep<'t> {
     let child = cx.only_child(id);
-    let limit = nanos(cx, id, time);
+    let limit = quantity::nanos(cx, id, time);
     let Some(thread) = own_thread(cx, child) else {
-        return lower_node(cx, child, exits);
+        return lower_child(cx, id, exits);
     };
-    let timer = cx.run_slot(
-        id,
-        Role::Grace {
-            longest: longest(time),
-        },
-    );
+    let timer = cx.run_slot(id, Role::Grace(time.longest()));
     open_and_resume(cx, id);
-    tick_apart(cx, child, WhenIdle::Enter, exits);
+    tick_apart(cx, child, None, exits);
 
     on_stop(cx, id, |cx| {
-        let [carry_on, due] = ["carry_on", "due"].map(|name| cx.code.label(name));
+        labels!(cx => carry_on, due);
         let stop = stop_thread(cx, thread, Local::Again);
-        let has_begun = Value::all([!Op::IsForced.of([]), is_aborted(cx, thread)]);
-        cx.code.jump_if(has_begun, carry_on);
-        cx.code.jump_if(stop.clone(), exits.stopped);
+        cx.jump_if(!Op::IsForced.value() & is_aborted(cx, thread), carry_on);
+        cx.jump_if(&stop, exits.stopped);
         cx.store(timer, clock::started(cx, timer, "Timer::start", &[limit]));
-        cx.code.branch(clock::is_due(cx, timer), due, exits.pending);
+        cx.branch(clock::is_due(cx, timer), due, exits.pending);
 
-        cx.code.place(carry_on);
-        cx.code.jump_if(clock::is_due(cx, timer), due);
-        cx.code.branch(stop, exits.stopped, exits.pending);
+        cx.place(carry_on);
+        cx.jump_if(clock::is_due(cx, timer), due);
+        cx.branch(stop, exits.stopped, exits.pending);
 
-        cx.code.place(due);
-        cx.code.trace("interrupt", id, [id.0.into()]);
-        let operands = [cx.now.clone(), Reason::ABOVE.into(), true.into()];
-        cx.code.run(Op::Force(cx.machine[thread].stop).of(operands));
-        cx.code.jump(exits.stopped);
+        cx.place(due);
+        cx.trace_cause("interrupt", id, id);
+        let force = Op::Force(cx[thread].stop);
+        cx.run(apply!(force, cx.now(), Reason::ABOVE, true));
+        cx.jump(exits.stopped);
     });
-}
-
-pub fn idle_for(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
-    let thread = cx.node(cx.only_child(id)).thread;
-    let below = cx.code.label("below");
-    arrive(cx, id);
-    cx.code.jump_if(!is_aborted(cx, thread), below);
-    until_due(cx, id);
-    cx.code.place(below);
-    look_at_thread(cx, thread, exits);
-    cx.code.jump(exits.running);
+    Sleep::in_own_state(move |cx| {
+        cx.when(is_aborted(cx, thread), |cx| until_due(cx, timer));
+        look_at_thread(cx, thread);
+    })
 }

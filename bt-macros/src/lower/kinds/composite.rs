@@ -1,72 +1,50 @@
 //! `Composite`. It may step a child any number of times in a tick.
 
-use crate::lower::abort::{
-    VERDICTS, add_reasons, any_child_runs, conclude, if_interrupting, is_aborted, stop_thread,
-    stop_too, trace_interrupt,
-};
-use crate::lower::foresee::sparing_once;
-use crate::lower::quantity;
-use crate::lower::run::{on_stop, run_user_node, switch_on_status};
-use crate::lower::sleep::{ask, look_at_thread, unless_stopping};
-use crate::lower::thread::{WhenIdle, own_thread, step_function, tick_apart};
-use crate::lower::walk::arrive;
-use crate::lower::{Exits, Lowering, turns};
-use crate::machine::{Hooks, Local, Op, Role, Rule, SlotId, Value};
-use crate::tree::{NodeId, UserNode};
+use crate::lower::prelude::*;
 
-pub fn composite<'t>(cx: &mut Lowering<'t>, id: NodeId, user: &'t UserNode, exits: Exits) {
-    cx.machine[id].rule = Rule::Composite;
-    let (node, values) = quantity::user_node(cx, id, user, Hooks::Composite);
-    if cx.node(id).can_pend {
-        let count = cx.children(id).len();
-        cx.run_slot(id, Role::Turns { count });
+pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, user: &'t UserNode, outer: Exits) -> Sleep<'t> {
+    let run = Run::begin(cx, outer);
+    let exits = run.exits;
+    let node = enter_user_node(cx, id, user, Hooks::Composite);
+    if cx[id].can_pend {
+        cx.run_slot(id, Role::Turns(cx.children(id).len()));
     }
-    run_user_node(cx, id, node, values, exits, |cx, exits| {
-        tick(cx, id, node, exits);
-
-        on_stop(cx, id, |cx| {
-            turns::begin_abort(cx, id);
-            stop_children(cx, id);
-            cx.code
-                .branch(Local::Done.into(), exits.stopped, exits.pending);
-        });
-    });
-}
-
-fn tick(cx: &mut Lowering<'_>, id: NodeId, node: SlotId, exits: Exits) {
-    let succeeds = add_reasons(cx, id, VERDICTS);
-    let [success, failure, abort] = ["success", "failure", "abort"].map(|it| cx.code.label(it));
-    let carry_on = cx.code.cold_label("carry_on");
+    let succeeds = add_reasons(cx, id, Rule::Composite, VERDICTS);
+    labels!(cx => success, failure, abort);
+    let carry_on = cx.cold_label("carry_on");
     turns::begin(cx, id);
     if_interrupting(cx, id, carry_on);
 
-    let running = cx.children(id).iter().map(|&it| cx.node(it).is_running());
-    let running: Vec<_> = running.collect();
-    let step = step_function(cx, id, |cx, exits| step_child(cx, id, exits));
-    let status = Op::Drive(node, step).of(running);
-    let verdicts = Exits {
-        success,
-        failure,
-        ..exits
-    };
-    switch_on_status(cx, status, verdicts);
+    let step = status_function(cx, Purpose::Step, id, |cx, exits| step_child(cx, id, exits));
+    let running = cx.children(id).iter().map(|&it| cx[it].is_running());
+    let status = Value::Apply(Op::Drive(node, step), running.collect());
+    switch_on_status(cx, status, exits.ending_at(success, failure));
     for (label, plan) in [(success, succeeds), (failure, succeeds + 1)] {
-        cx.code.place(label);
-        cx.code.set(Local::Plan, plan);
-        trace_interrupt(cx, id, id.0.into(), any_child_runs(cx, id));
-        cx.code.jump(abort);
+        cx.place(label);
+        cx.set(Local::Plan, plan);
+        trace_interrupt(cx, id, id, any_child_runs(cx, id));
+        cx.jump(abort);
     }
-    cx.code.place(carry_on);
-    cx.code
-        .set(Local::Plan, Op::Reason(cx.node(id).thread).of([]));
-    cx.code.place(abort);
+    carry_on_at(cx, id, carry_on);
+    cx.place(abort);
     stop_children(cx, id);
     conclude(cx, id, exits);
+
+    on_stop(cx, id, |cx| {
+        turns::begin_abort(cx, id);
+        stop_children(cx, id);
+        cx.branch(Local::Done, exits.stopped, exits.pending);
+    });
+    run.exit(cx, node);
+    Sleep::in_own_state(move |cx| {
+        cx.unless(is_stopping(cx, id), |cx| ask(cx, node));
+        look_at_threads(cx, id);
+    })
 }
 
 /// Sets [`Local::Done`].
-fn stop_children(cx: &mut Lowering<'_>, id: NodeId) {
-    cx.code.set(Local::Done, true);
+fn stop_children(cx: &mut Cx<'_>, id: NodeId) {
+    cx.set(Local::Done, true);
     for (index, &child) in cx.children(id).iter().enumerate() {
         if let Some(thread) = own_thread(cx, child) {
             turns::take(cx, id, index);
@@ -76,37 +54,20 @@ fn stop_children(cx: &mut Lowering<'_>, id: NodeId) {
 }
 
 /// The function behind `ChildNodes`.
-fn step_child(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
-    let children = cx.children(id);
-    let entries: Vec<_> = children.iter().map(|_| cx.code.label("child")).collect();
-    cx.code.switch_on_index(Local::Child.into(), &entries);
-    for (index, (&child, entry)) in children.iter().zip(entries).enumerate() {
-        cx.code.place(entry);
+fn step_child(cx: &mut Cx<'_>, id: NodeId, exits: Exits) {
+    let entries = cx.switch_on_index(Local::Child, cx.children(id).len());
+    for (index, &child) in cx.children(id).iter().enumerate() {
+        labels!(cx => abort);
+        cx.place(entries[index]);
         turns::take(cx, id, index);
         let thread = own_thread(cx, child);
-        let abort = cx.code.label("abort");
         let is_aborted = thread.map_or(false.into(), |thread| is_aborted(cx, thread));
-        cx.code.jump_if(
-            Value::any([Local::Aborts.into(), is_aborted.clone()]),
-            abort,
-        );
-        sparing_once(cx, child, exits, |cx, exits| {
-            tick_apart(cx, child, WhenIdle::Enter, exits);
-        });
+        cx.jump_if(Local::Aborts.value() | &is_aborted, abort);
+        tick_sparing_once(cx, child, exits);
 
-        cx.code.place(abort);
-        let begins = Value::all([cx.node(child).is_running(), !is_aborted]);
-        trace_interrupt(cx, id, id.0.into(), begins);
+        cx.place(abort);
+        trace_interrupt(cx, id, id, cx[child].is_running() & !is_aborted);
         let is_done = thread.map_or(true.into(), |thread| stop_thread(cx, thread, false));
-        cx.code.branch(is_done, exits.failure, exits.running);
+        cx.branch(is_done, exits.failure, exits.running);
     }
-}
-
-pub fn idle_for(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
-    arrive(cx, id);
-    unless_stopping(cx, id, |cx| ask(cx, cx.user_node(id)));
-    for thread in cx.node(id).threads.clone() {
-        look_at_thread(cx, thread, exits);
-    }
-    cx.code.jump(exits.running);
 }

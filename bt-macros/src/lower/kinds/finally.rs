@@ -1,116 +1,69 @@
 //! `Finally`. A child that cleans up has a thread of its own, which the stop function ticks too. The
 //! node is in its own state while that runs.
 
-use super::lower_node;
-use crate::lower::abort::stop_thread;
-use crate::lower::run::{after, on_exit};
-use crate::lower::sleep::{below, look_at_thread};
-use crate::lower::thread::{WhenIdle, own_thread, step_function, tick_apart};
-use crate::lower::{Exits, Lowering, refusal};
-use crate::machine::{Form, Label, Local, Op, Role, Rule, Value};
-use crate::tree::{Endings, Finally, NodeId};
+use crate::lower::prelude::*;
 
-pub fn finally<'t>(cx: &mut Lowering<'t>, id: NodeId, finally: &'t Finally, exits: Exits) {
-    let Some(expression) = &finally.expression else {
-        return with_clean_up(cx, id, finally.after, exits);
-    };
-    let effect = cx.evaluate(id, "run", Form::Effect(expression, "FinishesAtOnce"));
-    let exit = |cx: &mut Lowering<'t>, outcome| {
-        after(cx, id, finally.after, outcome, |cx| {
-            cx.code.run(effect.clone());
-        });
-    };
-    on_exit(cx, exits, exit, |cx, exits, _| {
-        lower_node(cx, cx.only_child(id), exits);
+pub fn finally<'t>(cx: &mut Cx<'t>, id: NodeId, expr: &'t Expr, exits: Exits) -> Sleep<'t> {
+    let effect = evaluate(cx, id, "run", Form::Effect(expr, "FinishesAtOnce"));
+    let run = Run::begin(cx, exits);
+    lower_child(cx, id, run.exits);
+    run.end(cx, |cx, outcome| {
+        after(cx, id, outcome, |cx| cx.run(&effect));
     });
+    Sleep::Below
 }
 
-fn with_clean_up(cx: &mut Lowering<'_>, id: NodeId, endings: Endings, exits: Exits) {
-    let (&[body, clean_up], Some(own)) = (cx.children(id), cx.node(id).own_state) else {
-        return;
+pub fn clean_up<'t>(cx: &mut Cx<'t>, id: NodeId, after: Endings, exits: Exits) -> Sleep<'t> {
+    let (&[body, clean_up], Some(own)) = (cx.children(id), cx[id].own_state) else {
+        return Sleep::Below;
     };
-    cx.machine[id].rule = Rule::CleansUp;
-    let has_failed = cx.run_slot(id, Role::Bit { set: "will fail" });
-    let [failure, begin, resume, finished] =
-        ["failure", "clean_up", "resume", "finished"].map(|name| cx.code.label(name));
-    let [stopped, carry_on] = ["body_stopped", "carry_on"].map(|name| cx.stop.label(name));
-    cx.code.add_target(own..own + 1, resume);
-    cx.stop.add_target(own..own + 1, carry_on);
+    cx[id].rule = Rule::CleansUp;
+    let has_failed = cx.run_slot(id, Role::Bit("will fail"));
+    labels!(cx => failed, failure, begin, resume, finished);
+    labels!(cx.stop => stopped, carry_on, tick, unfinished);
+    cx.add_target(only(own), resume);
+    cx.stop.add_target(only(own), carry_on);
 
     cx.open(id, []);
-    let if_chosen = |is_chosen: bool, label: Label, exit| if is_chosen { label } else { exit };
-    let minds = refusal::minds(cx, id);
-    let failed = cx.code.label("failed");
-    let body_exits = Exits {
-        success: if_chosen(endings.success, begin, exits.success),
-        failure: if minds {
-            failed
-        } else {
-            if_chosen(endings.failure, failure, exits.failure)
-        },
-        stopped: if_chosen(endings.abort, stopped, exits.stopped),
-        ..exits
-    };
-    lower_node(cx, body, body_exits);
-    let step = step_function(cx, id, |cx, exits| {
-        tick_apart(cx, clean_up, WhenIdle::Enter, exits);
-    });
+    let mut inner = exits.ending_at(if after.success { begin } else { exits.success }, failed);
+    inner.stopped = if after.abort { stopped } else { exits.stopped };
+    lower_node(cx, body, inner);
+    let function = step_function(cx, id, clean_up);
 
-    if minds {
-        let [refused, otherwise] =
-            [endings.refusal, endings.failure].map(|it| if_chosen(it, failure, exits.failure));
-        cx.code.place(failed);
-        cx.code
-            .branch(refusal::is_refused(cx, id), refused, otherwise);
-    }
-
-    cx.code.place(failure);
-    cx.store(has_failed, 1);
-    cx.code.place(begin);
-    cx.set_state(id);
-    cx.code.place(resume);
-    let running = [(Value::RUNNING, exits.running)];
-    cx.code.switch(
-        refusal::tick_child(cx, id, step, cx.now.clone()),
-        running,
-        finished,
+    let on = |is_chosen| if is_chosen { failure } else { exits.failure };
+    cx.place(failed);
+    cx.branch(
+        refusal::is_refused(cx, id),
+        on(after.refusal),
+        on(after.failure),
     );
-    cx.code.place(finished);
-    let has_succeeded = Value::Read(has_failed).equals(0);
-    cx.code.branch(has_succeeded, exits.success, exits.failure);
+    cx.between(failure, begin, |cx| cx.store(has_failed, 1));
+    cx.between(begin, resume, |cx| set_state(cx, id));
+    cx.place(resume);
+    let status = refusal::tick_child(cx, id, function, cx.now());
+    cx.switch(status, [(Value::RUNNING, exits.running)], finished);
+    cx.place(finished);
+    cx.branch(Read(has_failed).equals(0), exits.success, exits.failure);
 
+    let thread = own_thread(cx, clean_up);
     cx.in_stop(|cx| {
-        let [ticks, unfinished] = ["tick", "unfinished"].map(|name| cx.code.label(name));
-        cx.code.place(stopped);
-        cx.set_state(id);
-        cx.code.jump(ticks);
-
-        cx.code.place(carry_on);
-        // Nothing waits for the result any more, so it must not tell equal states apart.
+        cx.between(stopped, tick, |cx| set_state(cx, id));
+        cx.place(carry_on);
+        // Nothing waits for the result any more, so it must not make equal states differ.
         cx.store(has_failed, 0);
-        let has_no_turn = Value::any([Op::IsForced.of([]), Local::Again.into()]);
-        cx.code.jump_if(has_no_turn, unfinished);
+        cx.jump_if(Op::IsForced.value() | Local::Again, unfinished);
 
-        cx.code.place(ticks);
-        let running = [(Value::RUNNING, unfinished)];
-        let operands = [cx.now.clone(), 0.into(), false.into(), Value::NONE];
-        cx.code
-            .switch(Op::Unforced(step).of(operands), running, exits.stopped);
-        cx.code.place(unfinished);
-        cx.code.jump_if(!Op::IsForced.of([]), exits.pending);
-        if let Some(thread) = own_thread(cx, clean_up) {
-            cx.code.run(stop_thread(cx, thread, true));
+        cx.place(tick);
+        let status = step(Op::Unforced(function), cx.now(), Value::NONE);
+        cx.switch(status, [(Value::RUNNING, unfinished)], exits.stopped);
+        cx.place(unfinished);
+        cx.jump_if(!Op::IsForced.value(), exits.pending);
+        if let Some(thread) = thread {
+            cx.run(stop_thread(cx, thread, true));
         }
-        cx.code.jump(exits.stopped);
+        cx.jump(exits.stopped);
     });
-}
-
-pub fn idle_for(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
-    let mut cleaning_up = cx.needs_tick;
-    if let [thread] = cx.node(id).threads[..] {
-        cleaning_up = cx.code.here("arrive");
-        look_at_thread(cx, thread, exits);
-        cx.code.jump(exits.running);
-    }
-    below(cx, id, cleaning_up, exits);
+    thread.map_or(Sleep::Below, |it| {
+        Sleep::in_own_state(move |cx| look_at_thread(cx, it))
+    })
 }

@@ -1,90 +1,64 @@
-//! `Await`. What makes and polls the futures of an async tree is in its [lanes](crate::lower::lanes).
+//! `Await`. What makes and polls the futures of an async tree is in its [`lanes`].
 
-use super::loops;
-use crate::lower::lanes::ticket_before;
-use crate::lower::run::{
-    close, on_exit, on_stop, open_and_resume, resume_here, stop_at, switch_on_status,
-};
-use crate::lower::sleep::busy_if;
-use crate::lower::walk::arrive;
-use crate::lower::{Exits, Lowering};
-use crate::machine::{Form, Op, Role, Rule, SlotId, Statement, Value};
-use crate::tree::{Await, NodeId, Poll};
+use crate::lower::prelude::*;
 
-pub fn port(cx: &Lowering<'_>, id: NodeId) -> SlotId {
-    cx.slot_of(id, |role| matches!(role, Role::Port))
-}
-
-pub fn await_(cx: &mut Lowering<'_>, id: NodeId, leaf: &Await, exits: Exits) {
+pub fn await_<'t>(cx: &mut Cx<'t>, id: NodeId, leaf: &Await, outer: Exits) -> Sleep<'t> {
     let port = cx.run_slot(id, Role::Port);
-    let call = |method| Value::runtime(method, [Value::Borrow(port)]);
-    if leaf.cancel.is_some() {
-        cx.machine[id].rule = Rule::Task;
-    }
-    let exit = |cx: &mut Lowering<'_>, _| note_awaited(cx, id);
-    on_exit(cx, exits, exit, |cx, exits, _| {
-        open_and_resume(cx, id);
-        switch_on_status(cx, call("futures::Port::tick"), exits);
+    let run = Run::begin(cx, outer);
+    let exits = run.exits;
+    open_and_resume(cx, id);
+    switch_on_status(cx, apply!("futures::Port::tick", Borrow(port)), exits);
 
-        on_stop(cx, id, |cx| {
-            if leaf.cancel.is_some() {
-                let done = cx.code.label("done");
-                cx.code.jump_if(Op::IsForced.of([]), done);
-                let arms = [(Value::Name("Done"), done)];
-                cx.code
-                    .switch(call("futures::Port::abort"), arms, exits.pending);
-                cx.code.place(done);
-            }
-            release(cx, id);
-            cx.code.jump(exits.stopped);
-        });
+    on_stop(cx, id, |cx| {
+        if leaf.cancel.is_some() {
+            cx[id].rule = Rule::Task;
+            labels!(cx => done);
+            cx.jump_if(Op::IsForced, done);
+            let abort = apply!("futures::Port::abort", Borrow(port));
+            cx.switch(abort, [(Name("Done"), done)], exits.pending);
+            cx.place(done);
+        }
+        release(cx, id);
+        cx.jump(exits.stopped);
     });
+    run.end(cx, |cx, _| note_awaited(cx, port));
+    Sleep::in_own_state(move |cx| busy_if(cx, id, apply!("futures::Port::has_ended", Read(port))))
 }
 
 /// Has the node's future dropped.
-pub fn release(cx: &mut Lowering<'_>, id: NodeId) {
-    cx.code
-        .run(Op::Probe("release").of([ticket_before(cx, id.0)]));
+pub fn release(cx: &mut Cx<'_>, id: NodeId) {
+    let ticket = Op::Ticket(lanes::ticket(cx, id.0));
+    cx.run(apply!(Op::Probe("release"), ticket));
 }
 
-/// As a node with a port exits, tells the loops above it whether their round has awaited.
-pub fn note_awaited(cx: &mut Lowering<'_>, id: NodeId) {
-    let bits = (cx.ancestors(id)).filter_map(|above| loops::awaited_bit(cx, above));
-    let notes: Vec<_> = bits.map(|bit| Statement::Store(bit, 1.into())).collect();
-    if !notes.is_empty() {
-        let port = Value::Read(port(cx, id));
-        cx.code
-            .when(Value::runtime("futures::Port::has_started", [port]), notes);
-    }
-}
-
-pub fn idle_for(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
-    arrive(cx, id);
-    let has_ended = Value::runtime("futures::Port::has_ended", [Value::Read(port(cx, id))]);
-    busy_if(cx, id, has_ended);
-    cx.code.jump(exits.running);
-}
-
-pub fn poll<'t>(cx: &mut Lowering<'t>, id: NodeId, leaf: &'t Poll, exits: Exits) {
-    let future = cx.run_slot(id, Role::Future(&leaf.ty));
-    let new = cx.evaluate(id, "new", Form::New(&leaf.future, &leaf.ty));
-    let poll = cx.expression(id, "poll", Form::Poll(leaf));
-    let exit = |cx: &mut Lowering<'t>, _| close(cx, id);
-    on_exit(cx, exits, exit, |cx, exits, _| {
-        cx.open(id, [(future, new.clone())]);
-        cx.set_state(id);
-        stop_at(cx, id, exits.stopped);
-        resume_here(cx, id);
-        let again = cx.code.label("again");
-        let arms = [
-            (Value::Name("futures::Polled::Success"), exits.success),
-            (Value::Name("futures::Polled::Failure"), exits.failure),
-            (Value::Name("futures::Polled::Again"), again),
-        ];
-        let polled = Op::Evaluate(poll).of([Value::Borrow(future)]);
-        cx.code.switch(polled, arms, exits.running);
-        cx.code.place(again);
-        cx.store(future, new);
-        cx.code.jump(exits.running);
+/// As a node with a port exits, notes for the loops above it whether their round has awaited.
+pub fn note_awaited(cx: &mut Cx<'_>, port: SlotId) {
+    let above = cx.tree.ancestors(cx[port].node);
+    let bits: Vec<_> = above.filter_map(|it| loops::awaited_bit(cx, it)).collect();
+    let has_started = apply!("futures::Port::has_started", Read(port));
+    cx.when(has_started & !bits.is_empty(), |cx| {
+        for &it in &bits {
+            cx.store(it, 1);
+        }
     });
+}
+
+pub fn poll<'t>(cx: &mut Cx<'t>, id: NodeId, leaf: &'t Poll, outer: Exits) -> Sleep<'t> {
+    let future = cx.run_slot(id, Role::Future(&leaf.ty));
+    let new = evaluate(cx, id, "new", Form::New(&leaf.future, &leaf.ty));
+    let poll = Op::Evaluate(expression(cx, id, "poll", Form::Poll(leaf)));
+    let run = Run::begin(cx, outer);
+    labels!(cx => again);
+    cx.open(id, [(future, new.clone())]);
+    set_state(cx, id);
+    wait_here(cx, id, run.exits);
+    let arms = [
+        (Name("futures::Polled::Success"), run.exits.success),
+        (Name("futures::Polled::Failure"), run.exits.failure),
+        (Name("futures::Polled::Again"), again),
+    ];
+    cx.switch(apply!(poll, Borrow(future)), arms, outer.running);
+    cx.between(again, outer.running, |cx| cx.store(future, new));
+    run.close(cx, id);
+    Sleep::Below
 }

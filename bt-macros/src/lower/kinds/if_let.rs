@@ -1,136 +1,75 @@
 //! `IfLet`, the one gate with run memory.
 
-use super::lower_node;
-use crate::lower::abort::{add_reasons, if_interrupting, interrupt, limit_own_aborts};
-use crate::lower::foresee::if_spared;
 use crate::lower::heads::admit::{admit_chain, note_closed};
-use crate::lower::run::{close, on_each_tick, on_exit};
-use crate::lower::{Exits, Lowering};
-use crate::machine::{Form, Lifetime, Local, Op, Role, Rule, SlotId, Value};
-use crate::tree::{Expr, NodeId, Variable};
+use crate::lower::prelude::*;
 
-pub fn option<'t>(
-    cx: &mut Lowering<'t>,
-    id: NodeId,
-    variable: &'t Variable,
-    option: &'t Expr,
-) -> Value {
-    cx.evaluate(id, "option", Form::Option(option, &variable.ty))
-}
-
-pub fn variable(cx: &Lowering<'_>, id: NodeId) -> SlotId {
-    cx.slot_of(id, |role| matches!(role, Role::Variable(_)))
+pub fn option<'t>(cx: &mut Cx<'t>, id: NodeId, it: &'t Binding) -> Value {
+    evaluate(cx, id, "option", Form::Option(&it.option, &it.variable.ty))
 }
 
 /// The test that binds the variable if the option is `Some`.
-pub fn bind<'t>(
-    cx: &mut Lowering<'t>,
-    id: NodeId,
-    declared: &'t Variable,
-    expr: &'t Expr,
-) -> Value {
-    Op::TryOpen(variable(cx, id)).of([option(cx, id, declared, expr)])
+pub fn bind<'t>(cx: &mut Cx<'t>, id: NodeId, it: &'t Binding) -> Value {
+    let variable = cx.slot_of(id, is!(Variable));
+    apply!(Op::TryOpen(variable), option(cx, id, it))
 }
 
-/// The same without entering it. The expressions that follow see that value, until it is taken off [`Lowering::peeked`].
-pub fn peek<'t>(
-    cx: &mut Lowering<'t>,
-    id: NodeId,
-    declared: &'t Variable,
-    expr: &'t Expr,
-) -> Value {
-    let option = option(cx, id, declared, expr);
-    let slot = cx.peeks.get(&id).copied();
-    let slot = slot.unwrap_or_else(|| cx.slot(id, Lifetime::Peeked, Role::Variable(declared)));
-    cx.peeks.insert(id, slot);
-    cx.peeked.push((variable(cx, id), slot));
-    Op::Peek(slot).of([option])
+/// The same without entering it. The expressions that follow see that value, until it is taken off [`Cx::peeked`].
+pub fn peek<'t>(cx: &mut Cx<'t>, id: NodeId, it: &'t Binding) -> Value {
+    let option = option(cx, id, it);
+    let slot = cx.facts[id.0].peek;
+    let slot =
+        slot.unwrap_or_else(|| cx.add_slot(id, Lifetime::Peeked, Role::Variable(&it.variable)));
+    cx.facts[id.0].peek = Some(slot);
+    cx.peeked.push((cx.slot_of(id, is!(Variable)), slot));
+    apply!(Op::Peek(slot), option)
 }
 
-pub fn if_let<'t>(
-    cx: &mut Lowering<'t>,
-    id: NodeId,
-    option: &Value,
-    watches: bool,
-    restart: bool,
-    exits: Exits,
-) {
-    let exit = |cx: &mut Lowering<'t>, _| close(cx, id);
-    on_exit(cx, exits, exit, |cx, exits, _| {
-        if watches {
-            watch(cx, id, option, restart, exits);
-        } else {
-            lower_node(cx, cx.only_child(id), exits);
-        }
-    });
-}
-
-/// Its two reasons, to fail and to start over, are in the order of [`Op::Compare`]'s answers.
-fn watch<'t>(cx: &mut Lowering<'t>, id: NodeId, option: &Value, restart: bool, exits: Exits) {
-    let (rule, plans) = if restart {
-        (Rule::Restarts, &["", "will restart"][..])
+/// For `abort = self`. Its two reasons, to fail and to start over, are in the order of [`Op::Compare`]'s answers.
+pub fn watch_child<'t>(cx: &mut Cx<'t>, id: NodeId, it: &'t Binding, exits: Exits) -> Sleep<'t> {
+    let fails = if it.restart {
+        add_reasons(cx, id, Rule::Restarts, &["", "will restart"])
     } else {
-        (Rule::Interrupts, &[""][..])
+        add_reasons(cx, id, Rule::Interrupts, &[""])
     };
-    cx.machine[id].rule = rule;
-    let fails = add_reasons(cx, id, plans);
-    let thread = cx.node(id).thread;
-    let variable = variable(cx, id);
-    let enter = cx.code.label("enter");
-    let test = |cx: &mut Lowering<'t>| {
-        let [stays, changed, abort, gone] =
-            ["stays", "changed", "abort", "gone"].map(|name| cx.code.label(name));
-        let carry_on = cx.code.cold_label("carry_on");
+    let variable = cx.slot_of(id, is!(Variable));
+    let new = option(cx, id, it);
+    labels!(cx => enter, stays, changed, abort, gone);
+    let carry_on = cx.cold_label("carry_on");
+    let test = |cx: &mut Cx<'t>| {
         if_interrupting(cx, id, carry_on);
         if_spared(cx, id, stays);
-        if restart {
-            let comparison = Op::Compare(variable).of([option.clone()]);
-            cx.code.set(Local::Plan, comparison.plus(fails));
-            let has_changed = Value::from(Local::Plan).less_than(fails + plans.len());
-            cx.code.expect(has_changed, false, changed);
+        if it.restart {
+            cx.set(Local::Plan, apply!(Op::Compare(variable), &new).plus(fails));
+            cx.branch_usually(
+                Some(false),
+                Local::Plan.less_than(fails + 2),
+                changed,
+                stays,
+            );
         } else {
-            cx.code.set(Local::Plan, fails);
-            let is_open = Value::runtime("is_some", [option.clone()]);
-            cx.code.expect(is_open, true, changed);
+            cx.set(Local::Plan, fails);
+            cx.branch_usually(Some(true), apply!("is_some", &new), stays, changed);
         }
-        cx.code.jump(stays);
-
-        cx.code.place(changed);
-        cx.code.trace("interrupt", id, [id.0.into()]);
-        cx.code.jump(abort);
-        cx.code.place(carry_on);
-        cx.code.set(Local::Plan, Op::Reason(thread).of([]));
-        cx.code.place(abort);
-        interrupt(cx, id, Local::Plan.into(), false, exits);
-        if restart {
-            cx.code
-                .jump_if(Value::from(Local::Plan).equals(fails), gone);
-            cx.code
-                .jump_if(!Op::TryStore(variable).of([option.clone()]), gone);
+        cx.between(changed, abort, |cx| cx.trace_cause("interrupt", id, id));
+        carry_on_at(cx, id, carry_on);
+        cx.place(abort);
+        interrupt(cx, id, Local::Plan.into(), false.into(), exits);
+        if it.restart {
+            cx.jump_if(Local::Plan.equals(fails), gone);
+            cx.jump_if(!apply!(Op::TryStore(variable), &new), gone);
             admit_chain(cx, cx.only_child(id), exits.failure);
-            cx.code.jump(enter);
+            cx.jump(enter);
         }
-        cx.code.place(gone);
-        note_closed(cx, id);
-        cx.code.jump(exits.failure);
-        cx.code.place(stays);
+        cx.between(gone, exits.failure, |cx| note_closed(cx, id));
+        cx.place(stays);
     };
-    limit_own_aborts(cx, id, exits, |cx, exits| {
-        on_each_tick(cx, id, exits, test, |cx| {
-            cx.code.place(enter);
-            lower_node(cx, cx.only_child(id), exits);
-        });
+    watch(cx, id, exits, test, |cx, exits| {
+        cx.place(enter);
+        lower_child(cx, id, exits);
     });
-}
-
-/// Whether the option still holds the variable's value.
-pub fn is_unchanged<'t>(
-    cx: &mut Lowering<'t>,
-    id: NodeId,
-    declared: &'t Variable,
-    expr: &'t Expr,
-) -> Value {
-    Op::Compare(variable(cx, id))
-        .of([option(cx, id, declared, expr)])
-        .equals(2)
+    let would_abort = move |cx: &mut Cx<'t>| match option(cx, id, it) {
+        new if it.restart => !apply!(Op::Compare(variable), new).equals(2),
+        new => !apply!("is_some", new),
+    };
+    Sleep::until(id, |_| {}, would_abort)
 }

@@ -1,102 +1,71 @@
-//! `Condition`, `Action`, `Task`, `WaitTicks`, `WaitUntil` and `Idle`.
+//! `Condition`, `Action`, `Task`, `WaitTicks`, `WaitUntil`, `Succeed`, `Fail` and `Idle`.
 
-use crate::lower::abort::has_no_reason;
-use crate::lower::quantity::{self, hook};
-use crate::lower::run::{on_stop, resume_here, run_user_node, stop_at, suspend, switch_on_status};
-use crate::lower::sleep::{ask, suspect, unless_changing};
-use crate::lower::walk::arrive;
-use crate::lower::{Exits, Lowering};
-use crate::machine::{Form, Hooks, Label, Local, Op, Role, Rule, Statement, Value};
-use crate::tree::{Count, Expr, NodeId, UserNode};
+use crate::lower::prelude::*;
 
-pub fn condition<'t>(cx: &mut Lowering<'t>, id: NodeId, test: &'t Expr, exits: Exits) {
-    let test = cx.test(id, test);
-    cx.code.branch(test, exits.success, exits.failure);
+pub fn test<'t>(cx: &mut Cx<'t>, id: NodeId, test: &'t Expr, exits: Exits) -> Sleep<'t> {
+    let test = condition(cx, id, test);
+    cx.branch(test, exits.success, exits.failure);
+    Sleep::Below
 }
 
-pub fn action<'t>(cx: &mut Lowering<'t>, id: NodeId, expr: &'t Expr, exits: Exits) {
-    let action = cx.expression(id, "action", Form::Action(expr));
-    let thread = cx.node(id).thread;
-    let state = cx.node(id).states.start;
-    cx.machine[thread].states[state].can_occur = Some(Op::MayRun(action).of([]));
-    stop_at(cx, id, exits.stopped);
-    let suspend = Statement::SetState(thread, state);
-    cx.code.when(Op::MayRun(action).of([]), [suspend]);
-    resume_here(cx, id);
-    switch_on_status(cx, Op::Evaluate(action).of([]), exits);
+pub fn action<'t>(cx: &mut Cx<'t>, id: NodeId, expr: &'t Expr, exits: Exits) -> Sleep<'t> {
+    let action = expression(cx, id, "action", Form::Action(expr));
+    let thread = cx[id].thread;
+    let state = cx[id].states.start;
+    cx[thread].states[state].can_occur = Some(Op::MayRun(action).into());
+    cx.when(Op::MayRun(action), |cx| set_state(cx, id));
+    wait_here(cx, id, exits);
+    switch_on_status(cx, Op::Evaluate(action).into(), exits);
+    Sleep::Below
 }
 
-pub fn task<'t>(cx: &mut Lowering<'t>, id: NodeId, user: &'t UserNode, exits: Exits) {
-    cx.machine[id].rule = Rule::Task;
-    let (task, values) = quantity::user_node(cx, id, user, Hooks::Task);
-    run_user_node(cx, id, task, values, exits, |cx, exits| {
-        switch_on_status(cx, hook(task, "tick", [Value::Dt]), exits);
+pub fn task<'t>(cx: &mut Cx<'t>, id: NodeId, user: &'t UserNode, outer: Exits) -> Sleep<'t> {
+    cx[id].rule = Rule::Task;
+    let run = Run::begin(cx, outer);
+    let exits = run.exits;
+    let task = enter_user_node(cx, id, user, Hooks::Task);
+    switch_on_status(cx, apply!(Op::Hook(task, "tick"), Op::Dt), exits);
 
-        on_stop(cx, id, |cx| {
-            let done = [(Value::Name("Done"), exits.stopped)];
-            cx.code.jump_if(Op::IsForced.of([]), exits.stopped);
-            cx.code
-                .set(Local::Resumed, !has_no_reason(cx, cx.node(id).thread));
-            let has_begun = Value::from(Local::Resumed);
-            let has_had_its_call = Value::all([has_begun.clone(), Local::Again.into()]);
-            cx.code.jump_if(has_had_its_call, exits.pending);
-            cx.code.switch(
-                hook(task, "__stop", [Value::Dt, has_begun]),
-                done,
-                exits.pending,
-            );
-        });
+    on_stop(cx, id, |cx| {
+        cx.jump_if(Op::IsForced, exits.stopped);
+        let has_begun = !has_reason(cx, cx[id].thread, only(Reason::NONE));
+        cx.set(Local::Resumed, has_begun);
+        cx.jump_if(Local::Resumed.value() & Local::Again, exits.pending);
+        let abort = apply!(Op::Hook(task, "__stop"), Op::Dt, Local::Resumed);
+        cx.switch(abort, [(Name("Done"), exits.stopped)], exits.pending);
     });
+    run.exit(cx, task);
+    Sleep::in_own_state(move |cx| ask(cx, task))
 }
 
-pub fn wait_ticks<'t>(cx: &mut Lowering<'t>, id: NodeId, count: &'t Count, exits: Exits) {
-    let most = quantity::most(count);
-    let left = cx.run_slot(id, Role::TicksLeft { most });
+pub fn wait_ticks<'t>(cx: &mut Cx<'t>, id: NodeId, count: &'t Count, exits: Exits) -> Sleep<'t> {
+    let left = cx.run_slot(id, Role::TicksLeft(count.most()));
     let count = quantity::count(cx, id, count);
     cx.open(id, [(left, count)]);
-    cx.set_state(id);
-    stop_at(cx, id, exits.stopped);
-    resume_here(cx, id);
-    cx.code.jump_if(Value::Read(left).equals(0), exits.success);
-    cx.store(left, Value::Read(left).minus(1));
-    cx.code.jump(exits.running);
+    set_state(cx, id);
+    wait_here(cx, id, exits);
+    cx.jump_if(Read(left).equals(0), exits.success);
+    cx.store(left, Read(left).minus(1));
+    cx.jump(exits.running);
+    Sleep::Below
 }
 
-pub fn wait_until<'t>(cx: &mut Lowering<'t>, id: NodeId, test: &'t Expr, exits: Exits) {
-    stop_at(cx, id, exits.stopped);
-    resume_here(cx, id);
-    let test = cx.test(id, test);
-    cx.code.jump_if(test, exits.success);
+pub fn wait_until<'t>(cx: &mut Cx<'t>, id: NodeId, test: &'t Expr, exits: Exits) -> Sleep<'t> {
+    let test = condition(cx, id, test);
+    wait_here(cx, id, exits);
+    cx.jump_if(&test, exits.success);
     suspend(cx, id, exits);
+    Sleep::in_own_state(move |cx| wake_if(cx, id, test.clone()))
 }
 
-pub fn idle(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
-    cx.set_state(id);
-    stop_at(cx, id, exits.stopped);
-    resume_here(cx, id);
-    cx.code.jump(exits.running);
+pub fn constant<'t>(cx: &mut Cx<'t>, _: NodeId, verdict: Verdict, exits: Exits) -> Sleep<'t> {
+    cx.jump(exits.of(verdict));
+    Sleep::Below
 }
 
-pub fn task_idle_for(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
-    arrive(cx, id);
-    ask(cx, cx.user_node(id));
-    cx.code.jump(exits.running);
-}
-
-pub fn wait_until_idle_for<'t>(cx: &mut Lowering<'t>, id: NodeId, test: &'t Expr, exits: Exits) {
-    arrive(cx, id);
-    suspect(cx, id);
-    dry_test(cx, id, test, cx.busy, exits.running);
-}
-
-pub fn dry_test<'t>(
-    cx: &mut Lowering<'t>,
-    id: NodeId,
-    test: &'t Expr,
-    then: Label,
-    otherwise: Label,
-) {
-    let test = cx.test(id, test);
-    let test = unless_changing(cx, id, test);
-    cx.code.branch(test, then, otherwise);
+pub fn idle<'t>(cx: &mut Cx<'t>, id: NodeId, exits: Exits) -> Sleep<'t> {
+    set_state(cx, id);
+    wait_here(cx, id, exits);
+    cx.jump(exits.running);
+    Sleep::Forever
 }

@@ -1,221 +1,147 @@
 //! `Repeat`, `Retry`, `Repeater` and `ForEach`. Each waits in its own state between rounds.
 
-use super::lower_node;
-use crate::lower::lanes::has_futures;
-use crate::lower::quantity;
-use crate::lower::run::{close, on_each_tick, on_exit, resume_here, stop_at, suspend};
-use crate::lower::sleep::{below, until_due};
-use crate::lower::{Exits, Lowering, clock};
-use crate::machine::{Form, Op, Role, Rule, SlotId, Statement, Value};
-use crate::tree::{Count, ForEach, Kind, Loop, NodeId, Verdict};
+use crate::lower::prelude::*;
 
 /// The tick after a round goes on from here.
-fn next_round(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
-    cx.machine[id].rule = Rule::Pauses;
-    stop_at(cx, id, exits.stopped);
-    resume_here(cx, id);
+fn next_round(cx: &mut Cx<'_>, id: NodeId, exits: Exits) {
+    cx[id].rule = Rule::Pauses;
+    wait_here(cx, id, exits);
 }
 
 /// Gives a loop without `every` a bit for whether its round has awaited, if it can.
-fn declare_awaited_bit(cx: &mut Lowering<'_>, id: NodeId) -> Option<SlotId> {
-    has_futures(cx, id).then(|| cx.run_slot(id, Role::Bit { set: "" }))
+fn declare_awaited_bit(cx: &mut Cx<'_>, id: NodeId) -> Option<SlotId> {
+    lanes::has_futures(cx, id).then(|| cx.run_slot(id, Role::Bit("")))
 }
 
-pub fn awaited_bit(cx: &Lowering<'_>, id: NodeId) -> Option<SlotId> {
-    let kind = &cx.tree[id].kind;
-    let is_loop = matches!(kind, Kind::Loop(_) | Kind::Repeater | Kind::ForEach(_));
-    (cx.machine).slot(id, |role| is_loop && matches!(role, Role::Bit { .. }))
+pub fn awaited_bit(cx: &Cx<'_>, id: NodeId) -> Option<SlotId> {
+    let is_loop = matches!(
+        cx.kind(id),
+        Kind::Loop(_) | Kind::Repeater | Kind::ForEach(_)
+    );
+    cx.machine.slot(id, is!(Bit)).filter(|_| is_loop)
 }
 
 /// Waits for the next round. After one that has awaited, `run` need not rest.
-fn end_round(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
+fn end_round(cx: &mut Cx<'_>, id: NodeId, exits: Exits) {
     if let Some(bit) = awaited_bit(cx, id) {
-        let hurry = Statement::Do(Op::Probe("hurry").of([]));
-        let clear = Statement::Store(bit, 0.into());
-        cx.code.when(Value::Read(bit).equals(1), [hurry, clear]);
+        cx.when(Read(bit).equals(1), |cx| {
+            cx.run(Op::Probe("hurry"));
+            cx.store(bit, 0);
+        });
     }
     suspend(cx, id, exits);
 }
 
-/// With `resume`, `body` is given the kept count of finished rounds, which the loop's success clears.
-fn resumable<'t>(
-    cx: &mut Lowering<'t>,
-    id: NodeId,
-    most: Option<u32>,
-    exits: Exits,
-    body: impl FnOnce(&mut Lowering<'t>, Option<SlotId>, Exits),
-) {
-    let Some(most) = most else {
-        return body(cx, None, exits);
-    };
-    let finished = cx.kept_slot(id, Role::Finished { most });
-    let success = cx.code.label("over");
-    body(cx, Some(finished), Exits { success, ..exits });
-    cx.code.place(success);
-    cx.store(finished, 0);
-    cx.code.jump(exits.success);
+/// With `resume` a loop keeps the count of its finished rounds. It succeeds by this label, which clears that.
+fn succeed(cx: &mut Cx<'_>, success: Label, finished: Option<SlotId>, outer: Exits) {
+    cx.place(success);
+    if let Some(it) = finished {
+        cx.store(it, 0);
+    }
+    cx.jump(outer.success);
 }
 
-pub fn repeat<'t>(cx: &mut Lowering<'t>, id: NodeId, rounds: &'t Loop, exits: Exits) {
-    let most = rounds
-        .count
-        .as_ref()
-        .filter(|_| rounds.resume)
-        .map(quantity::most);
-    resumable(cx, id, most, exits, |cx, finished, exits| {
-        run_rounds(cx, id, rounds, finished, exits);
-    });
-}
-
-fn run_rounds<'t>(
-    cx: &mut Lowering<'t>,
-    id: NodeId,
-    rounds: &'t Loop,
-    finished: Option<SlotId>,
-    exits: Exits,
-) {
-    let goes_on = rounds.goes_on;
-    let every = rounds.every.as_ref().map(|every| {
-        let longest = quantity::longest(every);
-        (cx.run_slot(id, Role::Interval { longest }), every)
-    });
-    let has_slot = every.is_some() || declare_awaited_bit(cx, id).is_some();
-    let left = rounds
-        .count
-        .as_ref()
-        .map(|count| count_rounds(cx, id, count, goes_on, finished, exits));
+pub fn repeat<'t>(cx: &mut Cx<'t>, id: NodeId, rounds: &'t Loop, outer: Exits) -> Sleep<'t> {
+    labels!(cx => success, again);
+    let exits = Exits { success, ..outer };
+    let over = exits.of(rounds.goes_on);
+    let resumed = rounds.count.as_ref().filter(|_| rounds.resume);
+    let finished = resumed.map(|it| cx.kept_slot(id, Role::Finished(it.most())));
+    let interval = (rounds.every.as_ref()).map(|it| cx.run_slot(id, Role::Interval(it.longest())));
+    let has_slot = interval.is_some() || declare_awaited_bit(cx, id).is_some();
+    let left = count_rounds(cx, id, rounds, finished, over);
     if left.is_none() && has_slot {
         cx.open(id, []);
     }
-    let rounds = |cx: &mut Lowering<'t>| {
+    let body = |cx: &mut Cx<'t>| {
         next_round(cx, id, exits);
         // The interval starts due, so the first round is at once.
-        if let Some((interval, every)) = every {
-            cx.code.jump_if(!clock::is_due(cx, interval), exits.running);
+        if let Some((interval, every)) = interval.zip(rounds.every.as_ref()) {
+            cx.jump_if(!clock::is_due(cx, interval), exits.running);
             let every = quantity::nanos(cx, id, every);
-            cx.code
-                .run(clock::call(cx, interval, "Interval::reschedule", &[every]));
+            cx.run(clock::call(cx, interval, "Interval::reschedule", &[every]));
         }
-        let again = cx.code.label("round");
-        lower_node(cx, cx.only_child(id), exits.with(goes_on, again));
-        cx.code.place(again);
+        lower_child(cx, id, exits.with(rounds.goes_on, again));
+        cx.place(again);
         if let Some(left) = left {
-            cx.code
-                .jump_if(Value::Read(left).less_than(2), exits.of(goes_on));
-            cx.store(left, Value::Read(left).minus(1));
+            cx.jump_if(Read(left).less_than(2), over);
+            cx.store(left, Read(left).minus(1));
         }
-        if let Some(finished) = finished {
-            cx.store(finished, Value::Read(finished).plus(1));
+        if let Some(it) = finished {
+            cx.store(it, Read(it).plus(1));
         }
         end_round(cx, id, exits);
     };
-    match every {
-        Some((interval, _)) if cx.machine.is_countdown(interval) => {
-            on_each_tick(cx, id, exits, |cx| clock::count_down(cx, interval), rounds);
-        }
-        _ => rounds(cx),
+    match interval.filter(|&it| cx.machine.is_countdown(it)) {
+        Some(interval) => on_each_tick(cx, id, |cx| clock::count_down(cx, interval), body),
+        None => body(cx),
     }
+    succeed(cx, success, finished, outer);
+    interval.map_or(Sleep::Below, |it| {
+        Sleep::in_own_state(move |cx| until_due(cx, it))
+    })
 }
 
-/// Opens the scope of a loop with a count, and ends it if that is zero. Gives the counter.
+/// Opens the scope of a loop with a count, and is `over` if that is zero. Gives the counter.
 fn count_rounds<'t>(
-    cx: &mut Lowering<'t>,
+    cx: &mut Cx<'t>,
     id: NodeId,
-    count: &'t Count,
-    goes_on: Verdict,
+    rounds: &'t Loop,
     finished: Option<SlotId>,
-    exits: Exits,
-) -> SlotId {
-    let unit = match goes_on {
+    over: Label,
+) -> Option<SlotId> {
+    let count = rounds.count.as_ref()?;
+    let unit = match rounds.goes_on {
         Verdict::Success => "round",
         Verdict::Failure => "attempt",
     };
-    let most = quantity::most(count);
-    let left = cx.run_slot(id, Role::RoundsLeft { most, unit });
+    let left = cx.run_slot(id, Role::RoundsLeft(count.most(), unit));
     let mut count = quantity::count(cx, id, count);
     if let Some(finished) = finished {
-        count = Value::runtime("u32::saturating_sub", [count, Value::Read(finished)]);
+        count = apply!("u32::saturating_sub", count, Read(finished));
     }
     cx.open(id, [(left, count.clone())]);
     let known = Some(count).filter(Value::is_constant);
-    let is_zero = known.unwrap_or(Value::Read(left)).equals(0);
-    cx.code.jump_if(is_zero, exits.of(goes_on));
-    left
+    cx.jump_if(known.unwrap_or(Read(left)).equals(0), over);
+    Some(left)
 }
 
-/// For a `Repeat` or a `Retry`. Its interval only matters between rounds.
-pub fn idle_for(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
-    let is_interval = |role: &Role<'_>| matches!(role, Role::Interval { .. });
-    let mut between_rounds = cx.needs_tick;
-    if cx.machine.slot(id, is_interval).is_some() {
-        between_rounds = cx.code.here("arrive");
-        until_due(cx, id);
-        cx.code.jump(exits.running);
-    }
-    below(cx, id, between_rounds, exits);
-}
-
-pub fn repeater(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
-    let &[test, body] = cx.children(id) else {
-        return;
-    };
+pub fn repeater<'t>(cx: &mut Cx<'t>, id: NodeId, exits: Exits) -> Sleep<'t> {
     if declare_awaited_bit(cx, id).is_some() {
         cx.open(id, []);
     }
+    labels!(cx => body, again);
     next_round(cx, id, exits);
-    let [passed, again] = ["body", "round"].map(|name| cx.code.label(name));
-    let test_exits = Exits {
-        success: passed,
-        failure: exits.success,
-        ..exits
-    };
-    lower_node(cx, test, test_exits);
-    cx.code.place(passed);
-    lower_node(cx, body, exits.finishing_at(again));
-    cx.code.place(again);
+    lower_child(cx, id, exits.ending_at(body, exits.success));
+    cx.place(body);
+    lower_node(cx, cx.children(id)[1], exits.ending_at(again, again));
+    cx.place(again);
     end_round(cx, id, exits);
+    Sleep::Below
 }
 
-pub fn for_each<'t>(cx: &mut Lowering<'t>, id: NodeId, each: &'t ForEach, exits: Exits) {
-    resumable(
-        cx,
-        id,
-        each.resume.then_some(u32::MAX),
-        exits,
-        |cx, finished, exits| {
-            run_items(cx, id, each, finished, exits);
-        },
-    );
-}
-
-fn run_items<'t>(
-    cx: &mut Lowering<'t>,
-    id: NodeId,
-    each: &'t ForEach,
-    finished: Option<SlotId>,
-    exits: Exits,
-) {
+pub fn for_each<'t>(cx: &mut Cx<'t>, id: NodeId, each: &'t ForEach, outer: Exits) -> Sleep<'t> {
+    labels!(cx => success, round, again);
+    let finished = (each.resume).then(|| cx.kept_slot(id, Role::Finished(u32::MAX)));
     let index = finished.unwrap_or_else(|| cx.run_slot(id, Role::Index));
     let value = cx.run_slot(id, Role::Variable(&each.variable));
     declare_awaited_bit(cx, id);
-    let list = cx.expression(id, "list", Form::List(&each.list, &each.variable.ty));
-    let [round, again] = ["enter", "round"].map(|name| cx.code.label(name));
-    let first = Op::Item(list).of([finished.map_or(0.into(), Value::Read)]);
-    let first = Op::TryOpen(value).of([first]);
-    cx.code.branch(first, round, exits.success);
+    let list = expression(cx, id, "list", Form::List(&each.list, &each.variable.ty));
+    let first = apply!(Op::Item(list), finished.map_or(0.into(), Read));
+    cx.branch(apply!(Op::TryOpen(value), first), round, success);
 
-    let exit = |cx: &mut Lowering<'t>, _| close(cx, id);
-    on_exit(cx, exits, exit, |cx, exits, _| {
-        next_round(cx, id, exits);
-        let item = Op::Item(list).of([Value::Read(index)]);
-        cx.code
-            .branch(Op::TryStore(value).of([item]), round, exits.success);
-        cx.code.place(round);
-        lower_node(cx, cx.only_child(id), exits.with(Verdict::Success, again));
-        cx.code.place(again);
-        let has_next = Op::HasNext(list).of([Value::Read(index)]);
-        cx.code.jump_if(!has_next, exits.success);
-        cx.store(index, Value::Read(index).plus(1));
-        end_round(cx, id, exits);
-    });
+    let run = Run::begin(cx, Exits { success, ..outer });
+    let exits = run.exits;
+    next_round(cx, id, exits);
+    let item = apply!(Op::Item(list), Read(index));
+    cx.branch(apply!(Op::TryStore(value), item), round, exits.success);
+    cx.place(round);
+    lower_child(cx, id, exits.with(Verdict::Success, again));
+    cx.place(again);
+    cx.jump_if(!apply!(Op::HasNext(list), Read(index)), exits.success);
+    cx.store(index, Read(index).plus(1));
+    end_round(cx, id, exits);
+    run.close(cx, id);
+    succeed(cx, success, finished, outer);
+    Sleep::Below
 }

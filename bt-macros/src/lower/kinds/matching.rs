@@ -1,93 +1,59 @@
 //! `Match`.
 
-use super::lower_node;
-use crate::lower::abort::{add_reasons, if_interrupting, interrupt, limit_own_aborts};
-use crate::lower::foresee::if_spared;
-use crate::lower::run::on_each_tick;
-use crate::lower::sleep::{below, suspect, unless_changing, while_watching};
-use crate::lower::{Exits, Lowering};
-use crate::machine::{Form, Label, Rule, Value};
-use crate::tree::{Match, NodeId};
+use crate::lower::prelude::*;
 
-pub fn matching<'t>(cx: &mut Lowering<'t>, id: NodeId, choice: &'t Match, exits: Exits) {
-    let arm = cx.evaluate(id, "arm", Form::Arm(choice));
+pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, choice: &'t Match, exits: Exits) -> Sleep<'t> {
+    let arm = Op::Evaluate(expression(cx, id, "arm", Form::Arm(choice)));
     if !choice.reactive {
         return one_child(cx, id, arm, exits);
     }
-    cx.machine[id].rule = Rule::Interrupts;
-    let reason = add_reasons(cx, id, &[""]);
-    let choose = cx.code.label("choose");
-    let rematch = |cx: &mut Lowering<'t>| {
-        let [stays, changes, abort] = ["stays", "changes", "abort"].map(|it| cx.code.label(it));
-        if_interrupting(cx, id, abort);
-        if_spared(cx, id, stays);
-        is_running_arm(cx, id, arm.clone(), stays, changes);
-        cx.code.place(changes);
-        cx.code.trace("interrupt", id, [id.0.into()]);
-        cx.code.place(abort);
-        interrupt(cx, id, reason.into(), false, exits);
-        cx.code.jump(choose);
-        cx.code.place(stays);
-    };
-    limit_own_aborts(cx, id, exits, |cx, exits| {
-        on_each_tick(cx, id, exits, rematch, |cx| {
-            cx.code.place(choose);
-            one_child(cx, id, arm.clone(), exits);
+    add_reasons(cx, id, Rule::Interrupts, &[""]);
+    labels!(cx => choose);
+    // Goes on if the arm is the one that runs.
+    let if_changed = move |cx: &mut Cx<'t>, changes| {
+        labels!(cx => stays);
+        let arm = evaluate(cx, id, "arm", Form::Arm(choice));
+        by_index(cx, id, arm, |cx, it| {
+            cx.branch(cx[it].is_running(), stays, changes);
         });
+        cx.place(stays);
+    };
+    let rematch = |cx: &mut Cx<'t>| {
+        let stays = interrupt_if(cx, id, exits, |cx, stays, changes| {
+            if_changed(cx, changes);
+            cx.jump(stays);
+        });
+        cx.jump(choose);
+        cx.place(stays);
+    };
+    watch(cx, id, exits, rematch, |cx, exits| {
+        cx.place(choose);
+        one_child(cx, id, arm.clone(), exits);
     });
+    let wake = move |cx: &mut Cx<'t>| {
+        wake_if_changing(cx, id, &arm.clone().into());
+        suspect(cx, id);
+        if_changed(cx, cx.code.busy);
+    };
+    Sleep::watching(id, wake, if_changed)
 }
 
 /// Enters the child at an index, and ends with whichever child finishes.
-pub fn one_child(cx: &mut Lowering<'_>, id: NodeId, index: Value, exits: Exits) {
-    by_index(cx, id, index, |cx, child| lower_node(cx, child, exits));
-}
-
-fn is_running_arm(cx: &mut Lowering<'_>, id: NodeId, arm: Value, then: Label, otherwise: Label) {
-    by_index(cx, id, arm, |cx, child| {
-        cx.code.branch(cx.node(child).is_running(), then, otherwise);
-    });
+pub fn one_child<'t>(cx: &mut Cx<'t>, id: NodeId, index: impl Operand, exits: Exits) -> Sleep<'t> {
+    by_index(cx, id, index.into(), |cx, it| lower_node(cx, it, exits));
+    Sleep::Below
 }
 
 /// Goes on in the code that `write` gives the child at an index, which must end in a jump.
-fn by_index<'t>(
-    cx: &mut Lowering<'t>,
+pub fn by_index<'t>(
+    cx: &mut Cx<'t>,
     id: NodeId,
     index: Value,
-    write: impl Fn(&mut Lowering<'t>, NodeId),
+    write: impl Fn(&mut Cx<'t>, NodeId),
 ) {
-    let children = cx.children(id);
-    let entries: Vec<_> = children.iter().map(|_| cx.code.label("arm")).collect();
-    cx.code.switch_on_index(index, &entries);
-    for (&child, entry) in children.iter().zip(entries) {
-        cx.code.place(entry);
+    let entries = cx.switch_on_index(index, cx.children(id).len());
+    for (&child, entry) in cx.children(id).iter().zip(entries) {
+        cx.place(entry);
         write(cx, child);
     }
-}
-
-pub fn idle_for<'t>(cx: &mut Lowering<'t>, id: NodeId, choice: &'t Match, exits: Exits) {
-    if !choice.reactive {
-        return below(cx, id, cx.needs_tick, exits);
-    }
-    while_watching(cx, id, exits, |cx| {
-        let arm = arm_unless_changing(cx, id, choice);
-        let stays = cx.code.label("stays");
-        suspect(cx, id);
-        is_running_arm(cx, id, arm, stays, cx.busy);
-        cx.code.place(stays);
-    });
-}
-
-pub fn dry_run<'t>(cx: &mut Lowering<'t>, id: NodeId, choice: &'t Match, exits: Exits) {
-    let arm = arm_unless_changing(cx, id, choice);
-    by_index(cx, id, arm, |cx, child| super::dry_run(cx, child, exits));
-}
-
-fn arm_unless_changing<'t>(cx: &mut Lowering<'t>, id: NodeId, choice: &'t Match) -> Value {
-    let arm = cx.evaluate(id, "arm", Form::Arm(choice));
-    unless_changing(cx, id, arm)
-}
-
-pub fn foresee<'t>(cx: &mut Lowering<'t>, id: NodeId, choice: &'t Match, exits: Exits) {
-    let arm = cx.evaluate(id, "arm", Form::Arm(choice));
-    is_running_arm(cx, id, arm, exits.success, exits.failure);
 }

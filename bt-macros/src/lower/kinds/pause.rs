@@ -1,106 +1,69 @@
 //! `Pause`. Its child has a thread of its own, which is idle if the pause began before its entry.
 
-use crate::lower::abort::is_aborted;
-use crate::lower::foresee::is_spared;
-use crate::lower::notify::{self, ABORT, PAUSE, UNPAUSE, notify};
-use crate::lower::run::{on_stop, open_and_resume, resume_here, stop_at, switch_on_status};
-use crate::lower::sleep::{look_at_thread, wake_if};
-use crate::lower::thread::{WhenIdle, own_thread, step_function, tick_apart};
-use crate::lower::walk::arrive;
-use crate::lower::{Exits, Lowering, clock, refusal};
-use crate::machine::{Local, Op, Pause, Reason, Role, Rule, ThreadId, Value};
-use crate::tree::{Expr, NodeId};
+use crate::lower::prelude::*;
 
-pub fn pause<'t>(cx: &mut Lowering<'t>, id: NodeId, test: &'t Expr, exits: Exits) {
-    cx.machine[id].rule = Rule::Pauses;
+pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, test: &'t Expr, exits: Exits) -> Sleep<'t> {
+    cx[id].rule = Rule::Pauses;
     let child = cx.only_child(id);
-    let test = cx.test(id, test);
+    let test = condition(cx, id, test);
     let Some(thread) = own_thread(cx, child) else {
         open_and_resume(cx, id);
         stop_at(cx, id, exits.stopped);
-        cx.code.jump_if(test, exits.running);
-        return tick_apart(cx, child, WhenIdle::Enter, exits);
+        cx.jump_if(&test, exits.running);
+        lower_child(cx, id, exits);
+        return Sleep::in_own_state(move |cx| wake_if(cx, id, !test.clone()));
     };
-    let bit = cx.run_slot(id, Role::Bit { set: "paused" });
-    let own_clock = cx.facts[id.0].timed.then(|| cx.run_slot(id, Role::Clock));
-    cx.machine[thread].pause = Some(Pause {
-        bit,
-        clock: own_clock,
-    });
+    let bit = cx.run_slot(id, Role::Bit("paused"));
+    let is_paused = Read(bit).equals(1);
+    let is_still = is_paused.clone() | !cx[child].is_running();
+    cx[thread].paused = Some(bit);
+    cx[thread].clock = cx.facts[id.0].timed.then(|| cx.run_slot(id, Role::Clock));
     // The child comes first, since notifying its tasks needs their slots.
-    let step = step_function(cx, id, |cx, exits| {
-        tick_apart(cx, child, WhenIdle::Enter, exits);
-    });
-    notify::declare(cx, thread);
+    let step = step_function(cx, id, child);
+    notify::lower_function(cx, thread, Purpose::NotifyThread);
 
-    let [holds, tick] = ["holds", "tick"].map(|name| cx.code.label(name));
+    labels!(cx => holds);
     cx.open(id, []);
-    if let Some(slot) = own_clock {
+    if let Some(slot) = cx[thread].clock {
         cx.store(slot, clock::started(cx, slot, "PauseClock::start", &[]));
     }
-    cx.set_state(id);
+    set_state(cx, id);
     resume_here(cx, id);
-    let is_spared = Value::all([is_spared(cx, id), cx.node(child).is_running()]);
-    cx.code.jump_if(Value::all([!is_spared, test]), holds);
-    let now = clock::advance(cx, thread, Value::Dt, true);
-    cx.code.jump_if(!is_paused(cx, thread), tick);
-    cx.code.trace("unpause", id, []);
-    cx.store(bit, 0);
-    notify(cx, thread, now.clone(), UNPAUSE);
-    cx.code.place(tick);
-    let status = refusal::tick_child(cx, id, step, now.clone());
-    switch_on_status(cx, status, exits);
+    cx.jump_if(!(is_spared(cx, id) & cx[child].is_running()) & &test, holds);
+    let now = clock::advance(cx, thread, Op::Dt, true);
+    cx.when(&is_paused, |cx| {
+        cx.trace("unpause", id);
+        cx.store(bit, 0);
+        notify::give(cx, thread, &now, &notify::UNPAUSE);
+    });
+    switch_on_status(cx, refusal::tick_child(cx, id, step, now.clone()), exits);
 
-    cx.code.place(holds);
-    clock::advance(cx, thread, Value::Dt, false);
-    let is_still = Value::any([is_paused(cx, thread), !cx.node(child).is_running()]);
-    cx.code.jump_if(is_still, exits.running);
-    cx.code.trace("pause", id, []);
+    cx.place(holds);
+    clock::advance(cx, thread, Op::Dt, false);
+    cx.jump_if(&is_still, exits.running);
+    cx.trace("pause", id);
     cx.store(bit, 1);
-    notify(cx, thread, now, PAUSE);
-    cx.code.jump(exits.running);
+    notify::give(cx, thread, &now, &notify::PAUSE);
+    cx.jump(exits.running);
 
     on_stop(cx, id, |cx| {
-        let abort = cx.code.label("abort");
-        let now = clock::advance(cx, thread, Value::Dt, true);
-        cx.code.jump_if(!is_paused(cx, thread), abort);
-        cx.code.jump_if(Op::IsForced.of([]), abort);
-        cx.store(bit, 0);
-        notify(cx, thread, now.clone(), ABORT);
-        cx.code.place(abort);
-        let operands = [now, Reason::ABOVE.into(), Local::Again.into()];
-        let has_stopped = Op::Stop(cx.machine[thread].stop).of(operands);
-        cx.code.branch(has_stopped, exits.stopped, exits.pending);
+        clock::advance(cx, thread, Op::Dt, true);
+        cx.when(is_paused.clone() & !Op::IsForced.value(), |cx| {
+            cx.store(bit, 0);
+            notify::give(cx, thread, &now, &notify::ABORT);
+        });
+        let stopped = apply!(Op::Stop(cx[thread].stop), &now, Reason::ABOVE, Local::Again);
+        cx.branch(stopped, exits.stopped, exits.pending);
     });
-}
-
-fn is_paused(cx: &Lowering<'_>, thread: ThreadId) -> Value {
-    let pause = cx.machine[thread].pause;
-    pause.map_or(false.into(), |it| Value::Read(it.bit).equals(1))
-}
-
-pub fn idle_for<'t>(cx: &mut Lowering<'t>, id: NodeId, test: &'t Expr, exits: Exits) {
-    let child = cx.only_child(id);
-    let test = cx.test(id, test);
-    let [still, below] = ["still", "below"].map(|name| cx.code.label(name));
-    arrive(cx, id);
-    if let Some(thread) = own_thread(cx, child) {
-        let is_still = Value::any([is_paused(cx, thread), !cx.node(child).is_running()]);
-        cx.code.jump_if(is_still, still);
-        cx.code.jump_if(is_aborted(cx, thread), below);
-        wake_if(cx, id, test.clone());
-        cx.code.place(below);
-        look_at_thread(cx, thread, exits);
-        cx.code.jump(exits.running);
-    }
-    cx.code.place(still);
-    wake_if(cx, id, !test);
-    cx.code.jump(exits.running);
-}
-
-pub fn foresee<'t>(cx: &mut Lowering<'t>, id: NodeId, test: &'t Expr, exits: Exits) {
-    let thread = cx.node(cx.only_child(id)).thread;
-    let holds = Value::any([is_paused(cx, thread), cx.test(id, test)]);
-    cx.code
-        .jump_if(Value::all([!is_aborted(cx, thread), holds]), exits.failure);
+    let holds = !is_aborted(cx, thread) & (is_paused | &test);
+    let sleep = Sleep::in_own_state(move |cx| {
+        labels!(cx => still, next);
+        cx.jump_if(&is_still, still);
+        cx.unless(is_aborted(cx, thread), |cx| wake_if(cx, id, test.clone()));
+        look_at_thread(cx, thread);
+        cx.jump(next);
+        cx.between(still, next, |cx| wake_if(cx, id, !test.clone()));
+        cx.place(next);
+    });
+    sleep.foreseeing(move |cx, pauses| cx.jump_if(&holds, pauses))
 }

@@ -1,34 +1,24 @@
 //! `Uninterruptible`. Its child has a thread of its own, which the stop function ticks too.
 
-use super::lower_node;
-use crate::lower::abort::stop_thread;
-use crate::lower::run::{on_stop, open_and_resume, switch_on_status};
-use crate::lower::thread::{WhenIdle, own_thread, step_function, tick_apart};
-use crate::lower::{Exits, Lowering, refusal};
-use crate::machine::{Local, Op, Rule, Value};
-use crate::tree::NodeId;
+use crate::lower::prelude::*;
 
-pub fn uninterruptible(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
-    let child = cx.only_child(id);
-    let Some(thread) = own_thread(cx, child) else {
-        return lower_node(cx, child, exits);
+pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, exits: Exits) -> Sleep<'t> {
+    let Some(thread) = own_thread(cx, cx.only_child(id)) else {
+        return lower_child(cx, id, exits);
     };
-    cx.machine[id].rule = Rule::Shields;
-    let step = step_function(cx, id, |cx, exits| {
-        tick_apart(cx, child, WhenIdle::Enter, exits);
-    });
-    let tick = Op::Call(step).of([cx.now.clone(), 0.into(), false.into(), Value::NONE]);
+    cx[id].rule = Rule::Shields;
+    let function = step_function(cx, id, cx.only_child(id));
     open_and_resume(cx, id);
-    switch_on_status(cx, refusal::tick_child(cx, id, step, cx.now.clone()), exits);
+    switch_on_status(cx, refusal::tick_child(cx, id, function, cx.now()), exits);
 
     on_stop(cx, id, |cx| {
-        let forced = cx.code.label("forced");
-        cx.code.jump_if(Op::IsForced.of([]), forced);
-        cx.code.jump_if(Local::Again.into(), exits.pending);
-        cx.code
-            .switch(tick, [(Value::RUNNING, exits.pending)], exits.stopped);
-        cx.code.place(forced);
-        cx.code.run(stop_thread(cx, thread, true));
-        cx.code.jump(exits.stopped);
+        cx.unless(Op::IsForced, |cx| {
+            cx.jump_if(Local::Again, exits.pending);
+            let status = step(Op::Call(function), cx.now(), Value::NONE);
+            cx.switch(status, [(Value::RUNNING, exits.pending)], exits.stopped);
+        });
+        cx.run(stop_thread(cx, thread, true));
+        cx.jump(exits.stopped);
     });
+    Sleep::in_own_state(move |cx| look_at_thread(cx, thread))
 }

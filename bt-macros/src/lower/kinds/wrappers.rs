@@ -1,48 +1,40 @@
 //! `Invert`, `AlwaysSucceed`, `AlwaysFail`, `Chance` and `Let`.
 
-use super::lower_node;
-use crate::lower::quantity::draw;
-use crate::lower::run::{close, on_exit};
-use crate::lower::{Exits, Lowering};
-use crate::machine::{Form, Role, Value};
-use crate::tree::{Expr, NodeId, Probability, Variable, Verdict};
+use crate::lower::prelude::*;
 
-pub fn invert(cx: &mut Lowering<'_>, id: NodeId, exits: Exits) {
-    lower_node(cx, cx.only_child(id), exits.swapped());
+pub fn invert<'t>(cx: &mut Cx<'t>, id: NodeId, exits: Exits) -> Sleep<'t> {
+    lower_child(cx, id, exits.ending_at(exits.failure, exits.success))
 }
 
-pub fn always(cx: &mut Lowering<'_>, id: NodeId, verdict: Verdict, exits: Exits) {
-    lower_node(cx, cx.only_child(id), exits.finishing_at(exits.of(verdict)));
+pub fn always<'t>(cx: &mut Cx<'t>, id: NodeId, verdict: Verdict, exits: Exits) -> Sleep<'t> {
+    lower_child(cx, id, exits.with(verdict.opposite(), exits.of(verdict)))
 }
 
-pub fn chance<'t>(cx: &mut Lowering<'t>, id: NodeId, probability: &'t Probability, exits: Exits) {
-    let hits = match probability {
+#[expect(clippy::cast_possible_truncation, reason = "0 to 2³²")]
+#[expect(clippy::cast_sign_loss, reason = "likewise")]
+pub fn chance<'t>(cx: &mut Cx<'t>, id: NodeId, odds: &'t Probability, exits: Exits) -> Sleep<'t> {
+    let hits = match odds {
         // Worked out here, so that the tree needs no floating point.
-        #[allow(
-            clippy::cast_possible_truncation,
-            clippy::cast_sign_loss,
-            reason = "0 to 2³²"
-        )]
         Probability::Literal(probability) => Value::Int((probability * 4_294_967_296.0) as u64),
-        Probability::Expr(expr) => cx.evaluate(id, "chance", Form::Probability(expr)),
+        Probability::Expr(expr) => evaluate(cx, id, "chance", Form::Probability(expr)),
     };
-    let is_hit = Value::runtime("is_hit", [hits, draw(cx, id)]);
-    cx.code.jump_if(!is_hit, exits.failure);
-    lower_node(cx, cx.only_child(id), exits);
+    let is_hit = apply!("is_hit", hits, quantity::draw(cx, id));
+    cx.jump_if(!is_hit, exits.failure);
+    lower_child(cx, id, exits)
 }
 
 pub fn let_<'t>(
-    cx: &mut Lowering<'t>,
+    cx: &mut Cx<'t>,
     id: NodeId,
-    variable: &'t Variable,
+    it: &'t Variable,
     expr: &'t Expr,
     exits: Exits,
-) {
-    let slot = cx.run_slot(id, Role::Variable(variable));
-    let value = cx.evaluate(id, "new", Form::New(expr, &variable.ty));
+) -> Sleep<'t> {
+    let slot = cx.run_slot(id, Role::Variable(it));
+    let value = evaluate(cx, id, "new", Form::New(expr, &it.ty));
     cx.open(id, [(slot, value)]);
-    let exit = |cx: &mut Lowering<'t>, _| close(cx, id);
-    on_exit(cx, exits, exit, |cx, exits, _| {
-        lower_node(cx, cx.only_child(id), exits);
-    });
+    let run = Run::begin(cx, exits);
+    lower_child(cx, id, run.exits);
+    run.close(cx, id);
+    Sleep::Below
 }

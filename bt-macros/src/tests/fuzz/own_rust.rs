@@ -4,7 +4,7 @@ use syn::parse::Parser;
 
 use crate::tokens;
 use crate::tree::{
-    Count, Expr, ForEach, Job, Kind, Length, Order, Probability, Take, Test, Time, Tree,
+    Binding, Count, Expr, ForEach, Job, Kind, Length, Order, Probability, Test, Time, Tree,
 };
 
 /// Expressions, patterns and attributes pass through unparsed, and rustc reports on them.
@@ -57,9 +57,9 @@ fn expressions(kind: &Kind) -> Vec<&Expr> {
         | Kind::Let(_, expr)
         | Kind::ForEach(ForEach { list: expr, .. })
         | Kind::Pause(expr)
+        | Kind::Finally(expr, _)
         | Kind::WaitTicks(Count::Expr(expr))
         | Kind::Chance(Probability::Expr(expr)) => vec![expr],
-        Kind::Finally(finally) => finally.expression.iter().collect(),
         Kind::Loop(rounds) => {
             let count = rounds.count.iter().filter_map(|count| match count {
                 Count::Expr(expr) => Some(expr),
@@ -95,19 +95,16 @@ fn expressions(kind: &Kind) -> Vec<&Expr> {
             .collect(),
         Kind::Gate(gate) => match &gate.test {
             Test::Guard(expr)
-            | Test::IfLet { option: expr, .. }
-            | Test::Take(Take { option: expr, .. })
-            | Test::RunLimit {
-                count: Count::Expr(expr),
-                ..
-            } => vec![expr],
+            | Test::IfLet(Binding { option: expr, .. })
+            | Test::Take(Binding { option: expr, .. })
+            | Test::RunLimit(Count::Expr(expr), _) => vec![expr],
             Test::Decorator(node) => vec![&node.constructor],
             Test::Cooldown(cooldown) => cooldown
                 .lock
                 .iter()
                 .chain(of_time(&cooldown.time))
                 .collect(),
-            Test::RunLimit { .. } => Vec::new(),
+            Test::RunLimit(..) => Vec::new(),
         },
         Kind::Service(service) => {
             let job = match &service.job {
@@ -125,9 +122,10 @@ fn expressions(kind: &Kind) -> Vec<&Expr> {
         | Kind::Chance(_)
         | Kind::Constant(_)
         | Kind::Idle
-        | Kind::Sequence { .. }
+        | Kind::Sequence(_)
         | Kind::Selector
-        | Kind::Reactive { .. }
+        | Kind::Reactive(_)
+        | Kind::CleanUp(_)
         | Kind::Parallel(_)
         | Kind::Repeater
         | Kind::Invert

@@ -5,7 +5,7 @@ use crate::allocate::{Layout, Place, allocate};
 use crate::emit::emit;
 use crate::lower::lower;
 use crate::machine::print::Printer;
-use crate::machine::{End, Function, FunctionId, Label};
+use crate::machine::{End, Function, Label, Purpose};
 use crate::passes::PASSES;
 use crate::tree::Tree;
 
@@ -49,7 +49,7 @@ fn stages(tree: &Tree) -> [(&'static str, String); 4] {
     }
     let layout = allocate(&optimized);
     let rust = syn::parse2(emit(tree, &optimized, &layout)).unwrap();
-    let tick = FunctionId::TICK;
+    let tick = lowered.function(Purpose::Tick).unwrap();
     abridge(&mut lowered[tick]);
     abridge(&mut optimized[tick]);
     let [lowered, optimized] = [&lowered, &optimized].map(|machine| Printer(tree, machine));
@@ -68,8 +68,7 @@ fn abridge(function: &mut Function) {
         block.statements.retain(|it| !it.is_trace());
     }
     for label in (0..function.blocks.len()).map(Label) {
-        let mut end = function[label].end.clone();
-        end.retarget(|mut target| {
+        let end = function[label].end.clone().retargeted(|mut target| {
             while let ([], End::Jump(next)) =
                 (&function[target].statements[..], &function[target].end)
             {
@@ -85,13 +84,13 @@ fn places(printer: &Printer<'_>, layout: &Layout) -> String {
     let lines = printer.1.slot_ids().map(|slot| {
         let place = match layout[slot] {
             Place::Field(field) => match (layout[field].variant, layout[field].holds) {
-                (Some(of), _) => format!("field {} of {}", field.0, printer.node(layout[of].node)),
+                (Some(of), _) => format!("field {} of {:?}", field.0, layout[of].node),
                 (None, Some(_)) => format!("field {}, an enum", field.0),
                 (None, None) => format!("field {}", field.0),
             },
             other => format!("{other:?}"),
         };
-        printer.slot(slot) + ": " + &place + "\n"
+        printer.named(&format!("{slot:?}: {place}\n"))
     });
     lines.collect()
 }
