@@ -13,8 +13,8 @@ const FRAMES: u32 = 1_250;
 /// Each has the most that it may take of the hand-written machine's instructions.
 const IMPLEMENTATIONS: [(&str, &str, f64); 3] = [
     ("hand", "hand-written, on every frame", 1.0),
-    ("sleeping", "**bt-core**, sleeping", 0.2),
-    ("polled", "bt-core, on every frame", 1.45),
+    ("sleeping", "**bt-core**, sleeping", 0.165),
+    ("polled", "bt-core, on every frame", 1.25),
 ];
 
 /// The instructions for each villager and frame.

@@ -153,9 +153,10 @@ impl<T: Root> Contents<T> {
     #[inline(always)]
     pub(super) fn elapse(&mut self, dt: Duration, span: impl Span) {
         self.elapse_kept(dt);
-        self.clock.advance(span);
-        if let Some(shift) = self.overrun(span) {
-            self.shift(shift, shift);
+        // This time is mostly long, so the shift is not cold as a tick's is.
+        match self.clock.now().after(span) {
+            Ok(now) => self.clock.set(now),
+            Err(shift) => self.shift(shift, shift),
         }
         T::pass_run(&mut self.run, Some(dt), ());
     }
@@ -195,23 +196,23 @@ impl<T: Root> Contents<T> {
     /// Makes the clock, which has just been advanced by `span`, ready for a tick.
     #[inline(always)]
     pub fn wake(&mut self, span: impl Span) -> Now {
-        let Some(shift) = self.overrun(span) else {
-            return Now::at(self.clock.now());
-        };
-        self.shift(shift, shift.before_tick());
-        Now::at(self.clock.now()).after(shift)
-    }
-
-    /// Also takes any alarm away.
-    #[inline(always)]
-    fn overrun(&mut self, span: impl Span) -> Option<Shift> {
         let now = self.clock.now();
+        // This takes any alarm away.
         self.clock.set(now);
-        now.overrun(span)
+        let Some(shift) = now.overrun(span) else {
+            return Now::at(now);
+        };
+        self.shift_before_tick(shift);
+        Now::at(self.clock.now()).after(shift)
     }
 
     #[cfg_attr(target_os = "none", inline(always))]
     #[cfg_attr(not(target_os = "none"), cold, inline)]
+    fn shift_before_tick(&mut self, shift: Shift) {
+        self.shift(shift, shift.before_tick());
+    }
+
+    #[inline(always)]
     fn shift(&mut self, shift: Shift, for_run: impl Passing) {
         self.clock.set(shift.now());
         T::pass_kept(&mut self.kept, shift);

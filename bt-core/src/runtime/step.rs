@@ -51,6 +51,12 @@ pub(crate) fn tick_apart<T: Branch<C>, C: ?Sized>(
     T::tick_branch(run, kept, params, ctx, dt, probe, now, waits, notes, work)
 }
 
+/// The same for any call.
+#[inline]
+fn apart<R>(call: impl FnOnce() -> R) -> R {
+    call()
+}
+
 /// An answer that is yes or no.
 #[inline(always)]
 fn running_if(answer: bool) -> Status {
@@ -119,9 +125,9 @@ steps! {
     NotifyStep<'a, Run, Params>(run: &'a mut Run, params: &'a mut Params, notice: Notice) =>
         T::notify_branch(run, kept, params, ctx, dt, probe, now, notice);
     AlarmStep<'a, Run, Params>(run: &'a mut Run, params: &'a mut Params, alarm: &'a mut Alarm) =>
-        running_if(T::alarm_branch(run, kept, params, ctx, dt, probe, now, alarm));
+        running_if(apart(|| T::alarm_branch(run, kept, params, ctx, dt, probe, now, alarm)));
     RestStep<'a, Run, Params>(run: &'a mut Run, params: &'a mut Params) =>
-        running_if(T::rest_branch(run, kept, params, ctx, dt, probe, now));
+        running_if(apart(|| T::rest_branch(run, kept, params, ctx, dt, probe, now)));
     StartStep() => {
         T::start_branch(kept, ctx, dt, probe, now);
         Status::Running

@@ -43,7 +43,8 @@ pub fn items(
     assertions: &TokenStream,
     mentions: &TokenStream,
 ) -> [TokenStream; 2] {
-    let [mut methods, mut own] = [TokenStream::new(), TokenStream::new()];
+    let mut methods = TokenStream::new();
+    let mut own = TokenStream::new();
     let mut with_parts = BTreeMap::<_, Vec<_>>::new();
     for id in (0..program.machine.functions.len()).map(FunctionId) {
         with_parts.entry(whole(program, id)).or_default().push(id);
@@ -118,7 +119,7 @@ fn beginning(program: &Program<'_>, function: &Function) -> (TokenStream, Option
                 .any(|it| matches!(it.op(), Some(Op::Call(_))) || value::uses_kept(program, it));
             let open = kept::open_whole(program, &quote!(return false));
             (
-                quote!(#[inline]),
+                quote!(#[inline(always)]),
                 [open.filter(|_| program.is_saved || is_used), None],
             )
         }

@@ -26,15 +26,6 @@ pub fn nanos_at<'t>(cx: &mut Cx<'t>, id: NodeId, time: &'t Time, is_at_start: bo
     apply!("between", start, end, *inclusive, draw(cx, id))
 }
 
-/// Opens the scope of a node whose run memory is a timer.
-pub fn start_timer<'t>(cx: &mut Cx<'t>, id: NodeId, time: &'t Time) -> SlotId {
-    let timer = cx.run_slot(id, Role::Timer(time.longest()));
-    let nanos = nanos(cx, id, time);
-    let started = clock::started(cx, timer, "Timer::start", &[nanos]);
-    cx.open(id, [(timer, started)]);
-    timer
-}
-
 pub fn count<'t>(cx: &mut Cx<'t>, id: NodeId, count: &'t Count) -> Value {
     match count {
         Count::Literal(count) => Value::Int((*count).into()),

@@ -3,6 +3,8 @@
 
 use core::time::Duration;
 
+use crate::runtime::SMALL_TARGET;
+
 /// Stands for every duration too long for 64 bits.
 pub const FOREVER: u64 = u64::MAX;
 
@@ -21,10 +23,14 @@ pub const fn to_nanos(duration: Duration) -> u64 {
 #[inline]
 #[allow(
     clippy::cast_possible_truncation,
+    clippy::cast_possible_wrap,
     reason = "checked on the line before"
 )]
 pub const fn to_duration(nanos: u64) -> Duration {
-    if nanos < SECOND as u64 {
+    // One signed test leaves out both ends.
+    if !SMALL_TARGET && nanos as i64 >= SECOND as i64 {
+        split_seconds(nanos)
+    } else if nanos < SECOND as u64 {
         Duration::new(0, nanos as u32)
     } else if nanos == FOREVER {
         Duration::MAX

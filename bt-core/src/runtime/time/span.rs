@@ -32,7 +32,8 @@ impl Span for Duration {
 
     #[inline(always)]
     fn nanos(self) -> u64 {
-        if self.as_secs() == 0 {
+        // A small target would multiply in software.
+        if SMALL_TARGET && self.as_secs() == 0 {
             self.subsec_nanos().into()
         } else {
             to_nanos(self)

@@ -271,7 +271,14 @@ impl<'t> Head<'t> {
                 cx.set(Local::Open(0), open & is_open);
                 open = Local::Open(0).into();
                 if let Some(watcher) = self.watcher(id).filter(|_| take.is_none_or(|it| it == id)) {
-                    busy_if(cx, id, !Local::Open(0).equals(was_open(watcher)));
+                    // Most are closed, and two branches find that sooner than a comparison.
+                    cx.when(
+                        Op::IsSmallTarget.value() | &open | was_open(watcher),
+                        |cx| {
+                            cx.unless(Op::IsSmallTarget, |cx| cx.run(apply!("read_again")));
+                            busy_if(cx, id, !open.clone().equals(was_open(watcher)));
+                        },
+                    );
                 }
             }
         };

@@ -3,9 +3,13 @@
 use crate::lower::prelude::*;
 
 pub fn wait<'t>(cx: &mut Cx<'t>, id: NodeId, time: &'t Time, exits: Exits) -> Sleep<'t> {
-    let timer = quantity::start_timer(cx, id, time);
-    if !time.is_never_zero() {
-        cx.jump_if(clock::is_due(cx, timer), exits.success);
+    let timer = cx.run_slot(id, Role::Timer(time.longest()));
+    if time.is_never_zero() {
+        start(cx, timer, time);
+    } else {
+        let nanos = quantity::nanos(cx, id, time);
+        let started = clock::started(cx, timer, "Timer::start_unless_zero", &[nanos]);
+        cx.jump_if(!apply!(Op::TryOpen(timer), started), exits.success);
     }
     suspend(cx, id, exits);
     wait_here(cx, id, exits);
@@ -25,7 +29,8 @@ pub fn delay<'t>(cx: &mut Cx<'t>, id: NodeId, time: &'t Time, exits: Exits) -> S
 }
 
 pub fn time_limit<'t>(cx: &mut Cx<'t>, id: NodeId, time: &'t Time, exits: Exits) -> Sleep<'t> {
-    let timer = quantity::start_timer(cx, id, time);
+    let timer = cx.run_slot(id, Role::Timer(time.longest()));
+    start(cx, timer, time);
     let reason = add_reasons(cx, id, Rule::Interrupts, &[""]);
     labels!(cx => running, due, abort);
     let carry_on = cx.cold_label("carry_on");
@@ -50,4 +55,11 @@ pub fn time_limit<'t>(cx: &mut Cx<'t>, id: NodeId, time: &'t Time, exits: Exits)
     interrupt(cx, id, reason.into(), Local::Stepped.into(), exits);
     cx.jump(exits.failure);
     Sleep::unless_stopping(id, move |cx| until_due(cx, timer))
+}
+
+fn start<'t>(cx: &mut Cx<'t>, timer: SlotId, time: &'t Time) {
+    let id = cx[timer].node;
+    let nanos = quantity::nanos(cx, id, time);
+    let started = clock::started(cx, timer, "Timer::start", &[nanos]);
+    cx.open(id, [(timer, started)]);
 }

@@ -54,6 +54,11 @@ impl Instant {
     }
 
     #[inline(always)]
+    pub(crate) fn after(self, span: impl Span) -> Result<Self, Shift> {
+        self.overrun(span).map_or(Ok(self), Err)
+    }
+
+    #[inline(always)]
     pub(super) fn since(self, _: Self) -> u64 {
         0
     }
@@ -128,13 +133,13 @@ impl Shift {
             Some(low) if self.short != u32::MAX => nanos & !u64::from(u32::MAX) | u64::from(low),
             _ => {
                 cold();
-                nanos.saturating_add(self.nanos())
+                nanos.saturating_add(self.long_nanos())
             }
         }
     }
 
     #[inline(always)]
-    fn nanos(self) -> u64 {
+    pub(super) fn long_nanos(self) -> u64 {
         match self.short {
             u32::MAX => self.long,
             short => short.into(),
@@ -153,7 +158,7 @@ impl Shift {
 
     #[inline(always)]
     pub(super) fn since(self, _: Instant) -> (u64, u64) {
-        (0, self.nanos())
+        (0, self.long_nanos())
     }
 
     #[inline(always)]

@@ -47,6 +47,16 @@ impl Instant {
         })
     }
 
+    /// The reading so much later or, if that is out of the window, how far the clock must be set back.
+    #[inline(always)]
+    pub(crate) fn after(self, span: impl Span) -> Result<Self, Shift> {
+        let shift = Shift::new(self.0, span.nanos());
+        match shift.windows {
+            0 => Ok(shift.now),
+            _ => Err(shift),
+        }
+    }
+
     /// The nanoseconds since an earlier reading.
     #[inline(always)]
     pub(super) fn since(self, earlier: Self) -> u64 {
@@ -113,7 +123,9 @@ impl Now {
 /// How far a clock is set back.
 #[derive(Clone, Copy)]
 pub struct Shift {
-    /// Saturates, beyond any deadline of a literal.
+    /// Saturates, beyond any deadline that is not centuries away.
+    long_nanos: u64,
+    /// The same in windows. Saturates, beyond any deadline of a literal.
     windows: u32,
     /// What the clock reads afterwards.
     now: Instant,
@@ -126,11 +138,12 @@ impl Shift {
     #[inline(always)]
     #[allow(clippy::cast_possible_truncation, reason = "takes the low bits")]
     fn new(from: u32, beyond: u64) -> Self {
-        let low = (beyond as u32 % WINDOW).wrapping_add(from);
-        let windows = (beyond >> WINDOW_BITS) + u64::from(low >> WINDOW_BITS);
+        // Once this saturates, any reading will do.
+        let present = beyond.saturating_add(from.into());
         Self {
-            windows: u32::try_from(windows).unwrap_or(u32::MAX),
-            now: Instant(low % WINDOW),
+            long_nanos: present - present % u64::from(WINDOW),
+            windows: u32::try_from(present >> WINDOW_BITS).unwrap_or(u32::MAX),
+            now: Instant(present as u32 % WINDOW),
             from: Instant(from),
             beyond,
         }
@@ -140,6 +153,12 @@ impl Shift {
     #[inline(always)]
     pub(super) fn nanos(self) -> u64 {
         u64::from(self.windows) << WINDOW_BITS
+    }
+
+    /// The same for a deadline that may be further off than any literal.
+    #[inline(always)]
+    pub(super) fn long_nanos(self) -> u64 {
+        self.long_nanos
     }
 
     /// The same in 32 bits.
