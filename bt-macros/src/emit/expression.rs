@@ -100,14 +100,16 @@ fn function(program: &Program<'_>, id: ExpressionId) -> TokenStream {
             [quote!(), quote_spanned!(at=> __bt::#ty), operand(expr)]
         }
         Form::Option(expr, ty) => {
-            let [option, value] = [option(stored(program, ty)), operand(expr)];
+            let option = option(stored(program, ty));
+            let value = operand(expr);
             // Outside a closure, a write makes rustc suggest the type that the context already has.
             let value = quote_spanned!(at=> __bt::evaluate(move || -> #option { #value }));
             [quote!(), option, value]
         }
         Form::Event(expr, ty) => [quote!(), option(stored(program, ty)), operand(expr)],
         Form::Lock(place) => {
-            let [borrow, place] = [quote_spanned!(place.ends().0=> &mut), operand(place)];
+            let borrow = quote_spanned!(place.ends().0=> &mut);
+            let place = operand(place);
             let lock = quote!(__bt::NoReturn::__new(__bt::lock([#borrow #place], #nanos)));
             [
                 quote!(#nanos: __bt::u64,),
@@ -123,7 +125,8 @@ fn function(program: &Program<'_>, id: ExpressionId) -> TokenStream {
         // The list may borrow from a temporary, and so cannot be returned.
         Form::List(list, ty) => {
             let borrow = quote_spanned!(list.ends().0=> &);
-            let [all, list] = [quote_spanned!(list.ends().1=> [..]), operand(list)];
+            let all = quote_spanned!(list.ends().1=> [..]);
+            let list = operand(list);
             let body = quote!(__bt::NoReturn::__new(#read(#borrow #list #all)));
             [
                 quote!(#read: impl __bt::FnOnce(&[#ty]),),
@@ -137,12 +140,14 @@ fn function(program: &Program<'_>, id: ExpressionId) -> TokenStream {
             arm(choice),
         ],
         Form::Scores(scores) => {
-            let [set, index] = [set(), quote!(__bt::Option<__bt::usize>)];
+            let set = set();
+            let index = quote!(__bt::Option<__bt::usize>);
             let running = scores.reactive.then(|| quote!(#running: __bt::u32,));
             [quote!(#tried: &#set, #running), index, best_score(scores)]
         }
         Form::Weights(weights) => {
-            let [set, index] = [set(), quote!(__bt::Option<__bt::usize>)];
+            let set = set();
+            let index = quote!(__bt::Option<__bt::usize>);
             let values = weights.iter().map(contained);
             let pick = quote_spanned!(at_ends(&weights[0])[0]=> <_ as __bt::Weight>::pick(#tried, #random, [#(#values),*]));
             [quote!(#tried: &#set, #random: __bt::u32,), index, pick]
@@ -267,7 +272,8 @@ fn task_function(
 ) -> TokenStream {
     let [call, visible, marker] = ["call", "scope", "context"].map(hidden);
     borrow!(scope => patterns, types, prelude);
-    let [on, stored] = [operand(on), stored(program, ty)];
+    let on = operand(on);
+    let stored = stored(program, ty);
     let make = quote!(__bt::task_call::make::<#ty, _, _>);
     quote_spanned! {name.span()=>
         #[inline(always)]

@@ -112,10 +112,8 @@ fn memory_impl(program: &Program<'_>) -> TokenStream {
     let header = program.impl_for_tree(quote!(__bt::Memory));
     let arguments = &program.arguments;
     let [kept, unused] = kept::unused(program);
-    let [params, given] = [
-        params::name(program).into_token_stream(),
-        params::arguments_type(program),
-    ];
+    let params = params::name(program).into_token_stream();
+    let given = params::arguments_type(program);
     let notes = notes::ty(program);
     let mode = lane_memory::constants(program);
     let constants = program

@@ -194,7 +194,7 @@ fn subtree(program: &Program<'_>, site: Site, step: ExpressionId) -> TokenStream
     // A closure from this tree's view to its subtree's repeats the `on`, whose type has no name.
     let lending = program[step].form.parts().first().map(|on| {
         let [run, params] = [2, 3].map(|it| number(it + program[site.lent].variables.len()));
-        let [bind, ctx] = [bind(program, step, site.lent), operand(on)];
+        let bind = bind(program, step, site.lent);let ctx = operand(on);
         quote!(#link.lending::<Self, _, #ty, _>(|#view| {
             let #scope = Self::#inside(#view)?;
             #bind
@@ -203,7 +203,8 @@ fn subtree(program: &Program<'_>, site: Site, step: ExpressionId) -> TokenStream
     });
     let descend = lending.unwrap_or(quote!(Self::#descend));
     let [span, _] = at_ends(written(program, site.lent));
-    let [at, io] = [site_type(site, false), operand(written(program, site.lent))];
+    let at = site_type(site, false);
+    let io = operand(written(program, site.lent));
     let value = format_ident!("{value}", span = value.span().located_at(span));
     let futures = quote_spanned!(span=> <#ty>::__futures(#link.below::<Self, _, #ty, _, _, _>(#descend, #at), #value));
     let work = quote!(#link.serve_subtree(__bt::futures::pin!(#futures), Self::#port, #at).await;);

@@ -63,7 +63,8 @@ pub fn in_notes(program: &Program<'_>, slot: SlotId) -> TokenStream {
 
 /// `Memory::Notes`.
 pub fn ty(program: &Program<'_>) -> TokenStream {
-    let [arguments, flags] = [program.arguments.clone(), flags::ty(program)];
+    let arguments = program.arguments.clone();
+    let flags = flags::ty(program);
     match below_root(program)[..] {
         [] if has_own_watchers(program) => quote!(__bt::OwnNotes<#flags>),
         [] => quote!(()),

@@ -16,7 +16,8 @@ pub fn items(program: &Program<'_>) -> TokenStream {
     let needs = needs.map(|it| program.constant(&(it.clone() | (is_unknown && it.may_hold()))));
 
     let access = &Access::exclusive(program, quote!({}));
-    let [for_run, for_kept] = [quote!(for_run), quote!(for_kept)];
+    let for_run = quote!(for_run);
+    let for_kept = quote!(for_kept);
     let timers = shift_timers(access, kept::slots(program), &for_kept);
     let others = visit_all(access, kept::slots(program));
     let open = kept::open(program, &quote!(return));

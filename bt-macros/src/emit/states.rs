@@ -203,7 +203,8 @@ fn leaf_method(program: &Program<'_>, id: ThreadId) -> TokenStream {
     );
     // A plain field holds another thread's tag while this one's parent is not running.
     let is_live = program[thread.top].parent.map(|parent| {
-        let [leaves, leaf] = [scope_leaves(program, parent), leaf(program[parent].thread)];
+        let leaves = scope_leaves(program, parent);
+        let leaf = leaf(program[parent].thread);
         quote!(let #leaves = #leaf else { return #none };)
     });
     let name = format_ident!("__leaf_{}", id.0);
@@ -221,7 +222,7 @@ fn mark_method(access: &Access<'_>, thread: ThreadId) -> TokenStream {
         let names = (layout[variant].fields.iter()).map(|&it| field_name(program, it));
         let fields = quote!({ #(#names,)* });
         let [running, stopping] = [false, true].map(|it| variant_path(program, variant, it));
-        let [place, idle] = [access.field(layout[of].field), memory::idle(program, of)];
+        let place = access.field(layout[of].field);let idle = memory::idle(program, of);
         // The closure has a stack frame of its own.
         let moved = quote!(if let #running { .. } = #place {
             return (|| if let #running #fields = __bt::replace(&mut #place, #idle) { #place = #stopping #fields; })();

@@ -355,7 +355,8 @@ pub fn statement(access: &Access<'_>, statement: &Statement) -> Option<TokenStre
             quote!(#(#locals = __bt::None);*)
         }),
         Statement::CountDown(timer) => {
-            let [now, place] = [bare(access, &Local::Now.into()), access.place(timer)];
+            let now = bare(access, &Local::Now.into());
+            let place = access.place(timer);
             let node = program.machine.node_of(timer);
             let is_alone = node.scope().len() == 1 && node.own_state.is_some();
             let method = ident(if is_alone {
@@ -366,7 +367,8 @@ pub fn statement(access: &Access<'_>, statement: &Statement) -> Option<TokenStre
             access.with_slots(&[timer], quote!(#now.#method(&mut #place)))
         }
         Statement::SwapNotes => {
-            let [notes, swap] = [bare(access, &Local::Notes.reborrow()), notes::swap(program)];
+            let notes = bare(access, &Local::Notes.reborrow());
+            let swap = notes::swap(program);
             quote!(if let __Some(notes) = #notes { #swap })
         }
         Statement::Share => {

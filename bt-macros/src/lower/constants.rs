@@ -15,10 +15,8 @@ pub fn add(cx: &mut Cx<'_>) {
     let is_stored = |it: &Slot<'_>| it.owner().is_none_or(|owner| cx[owner].can_run());
     let is_timer = |it: &Slot<'_>| it.role.is_on_clock() && is_stored(it);
     let is_kept_node = |it: &Slot<'_>| is!(Node)(it.role) && it.lifetime != Lifetime::Run;
-    let [has_timers, keeps_nodes] = [
-        machine.slots.iter().any(is_timer),
-        machine.slots.iter().any(is_kept_node),
-    ];
+    let has_timers = machine.slots.iter().any(is_timer);
+    let keeps_nodes = machine.slots.iter().any(is_kept_node);
     let unscoped = cx.tree.ids().filter(|&it| cx.tree.scope_of(it).is_none());
     let starts_locked =
         unscoped.map(|id| subtree::constant(cx, id, "STARTS_LOCKED") | cx.kind(id).starts_locked());

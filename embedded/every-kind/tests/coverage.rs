@@ -8,7 +8,7 @@ use every_kind::{Call, Floats, Integers, Opaque, Sleeper, World};
 
 #[test]
 fn the_float_free_tree_uses_every_kind_that_the_macro_knows() {
-    let known: BTreeSet<&str> = include_str!("../../../bt-macros/src/check/kinds.rs")
+    let known: BTreeSet<&str> = include_str!("../../../bt-macros/src/kinds.rs")
         .split("Spec::new(")
         .filter_map(|row| row.trim_start().strip_prefix('"')?.split('"').next())
         .collect();

@@ -51,7 +51,8 @@ pub fn functions(program: &Program<'_>) -> TokenStream {
     let signature = quote! {
         #generics(#input mut frame: __save::Frame, run: &mut __Run #arguments, kept: &mut __Kept #arguments) -> __save::Result<(), __A::Error>
     };
-    let [mut functions, mut arms] = [TokenStream::new(), TokenStream::new()];
+    let mut functions = TokenStream::new();
+    let mut arms = TokenStream::new();
     for id in (program.machine.node_ids()).filter(|&id| program[id].can_run()) {
         let node = &program[id];
         let checks = node.kept.iter().filter_map(|&it| slots::check(&access, it));
@@ -116,7 +117,8 @@ fn enter(access: &Access<'_>, id: NodeId) -> TokenStream {
 fn load_node(access: &Access<'_>, id: NodeId) -> TokenStream {
     let program = access.program;
     let node = &program[id];
-    let [enter, flags] = [enter(access, id), flags(program)];
+    let enter = enter(access, id);
+    let flags = flags(program);
     let notes: Vec<_> = branches_of(program, id).filter_map(|it| it.notes).collect();
     let plan = match notes::together(program, notes.iter().copied()) {
         _ if notes.is_empty() => quote!(input.plan(&mut frame, &mut #flags, &mut ())?;),

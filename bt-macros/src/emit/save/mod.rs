@@ -23,7 +23,8 @@ pub fn items(program: &Program<'_>) -> Option<TokenStream> {
     let disabled = quote_spanned!(program.header.serde?=> ::core::compile_error! { #message });
     let inherent = saving_impl(program, quote!(), quote!());
     let savers = (program.machine.thread_ids()).map(|id| store::function(program, id));
-    let [loaders, saved] = [load::functions(program), saved_impl(program)];
+    let loaders = load::functions(program);
+    let saved = saved_impl(program);
     let serde = program.tree.params.is_empty().then(|| serde_impls(program));
     let cfg = &program.header.serde_cfg;
     Some(quote! {
@@ -49,7 +50,8 @@ fn saved_impl(program: &Program<'_>) -> TokenStream {
     let kept = kept::slots(program).filter_map(|slot| slots::save(&access, slot));
     let save = store::name(ThreadId::ROOT);
     let start = optional(kept::has_start_field(program).then(|| quote!(&mut kept.start)));
-    let [load_slot, load_run] = [load::kept(program, None), load::root(program)];
+    let load_slot = load::kept(program, None);
+    let load_run = load::root(program);
     let [saver, saves_to] = saver();
     let [loader, loads_from] = loader();
     let functions = quote! {

@@ -40,7 +40,8 @@ fn node(program: &Program<'_>, id: NodeId) -> TokenStream {
     let title = &identity.title;
     let [parent, lock] = [program[id].parent, identity.lock].map(|it| it.unwrap_or(id));
     let end = number(program[id].end);
-    let [rule, text] = [variant(&program[id].rule), text(program, id)];
+    let rule = variant(&program[id].rule);
+    let text = text(program, id);
     let when_cut = identity.when_cut.as_ref().map(variant);
     let when_cut = optional(when_cut.map(|it| quote!(__save::Fact::#it)));
     quote!(__save::Node::new([#kind, #title], [#parent, #end, #lock], __save::Rule::#rule, __save::Text::new(#text), #when_cut))

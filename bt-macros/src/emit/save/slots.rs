@@ -26,7 +26,9 @@ pub fn holds(role: Role<'_>) -> Ident {
 pub fn save(access: &Access<'_>, id: SlotId) -> Option<TokenStream> {
     let program = access.program;
     let node = program[id].node;
-    let [at, place, stored] = [quote!(root.at(#node)), access.place(id), access.stored(id)];
+    let at = quote!(root.at(#node));
+    let place = access.place(id);
+    let stored = access.stored(id);
     let value = access.read(id);
     let subtree = subtree(program, id);
     let is_kept = program[id].lifetime != Lifetime::Run;
@@ -70,7 +72,8 @@ pub fn save(access: &Access<'_>, id: SlotId) -> Option<TokenStream> {
 /// Loads kept memory, which is at `site`. Several saved nodes may lead to one lock or count, so those add up.
 pub fn load_kept(access: &Access<'_>, slot: SlotId) -> TokenStream {
     let program = access.program;
-    let [stored, old] = [access.stored(slot), access.read(slot)];
+    let stored = access.stored(slot);
+    let old = access.read(slot);
     let subtree = subtree(program, slot);
     let load = |ty| savable(ty, "load", &quote!(input, site));
     let new = match (
@@ -134,7 +137,8 @@ pub fn load_run(program: &Program<'_>, slot: SlotId) -> Option<TokenStream> {
 
 /// Holds a running node against what it has in kept memory.
 pub fn check(access: &Access<'_>, slot: SlotId) -> Option<TokenStream> {
-    let [value, stored] = [access.read(slot), access.stored(slot)];
+    let value = access.read(slot);
+    let stored = access.stored(slot);
     let check = match access.program[slot].role {
         Role::ResumeAt(_) => access.write(slot, &quote!(input.resumes(&frame, #value)?)),
         Role::Lock(_, false) => quote!(input.unlocked(&frame, #value)?),

@@ -10,7 +10,8 @@ pub fn name(thread: ThreadId) -> Ident {
 pub fn function(program: &Program<'_>, id: ThreadId) -> TokenStream {
     let access = Access::shared(program, quote!(return __save::Ok(())));
     let top = program[id].top;
-    let [leaf, flags] = [states::leaf(id), flags(program)];
+    let leaf = states::leaf(id);
+    let flags = flags(program);
     let reason = value::print(&access, &Op::Reason(id).into());
     let below = program.machine.branches.iter().filter_map(|it| it.notes);
     let below = below.filter(|&it| program.machine.node_of(it).thread == id);
