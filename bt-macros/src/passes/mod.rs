@@ -65,6 +65,6 @@ fn ends_in_subtree(machine: &Machine<'_>, thread: ThreadId) -> bool {
 fn all_clear(machine: &Machine<'_>, id: ThreadId, flags: &[SlotId]) -> (Value, Phase) {
     let flags = BTreeSet::from_iter(flags).into_iter().copied().collect();
     let test = Op::AllClear(flags, machine[id].stored_reason().map(|_| id)).into();
-    let phase = [Phase::Either, Phase::Running][usize::from(machine[id].reason_in_tag)];
-    (test, phase)
+    let phase = machine[id].reason_in_tag.then_some(Phase::Running);
+    (test, phase.unwrap_or(Phase::Either))
 }

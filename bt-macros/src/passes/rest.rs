@@ -55,8 +55,8 @@ pub fn run(machine: &mut Machine<'_>) {
     });
     let ways: Vec<_> = ways.collect();
     if !ways.is_empty() {
-        for it in &ways {
-            it.report(&mut machine[tick]);
+        for way in &ways {
+            way.report(&mut machine[tick]);
         }
         let functions = [alarm(machine, &ways), rest(machine, &ways)];
         machine.functions.extend(functions);
@@ -293,7 +293,10 @@ const WAKES: Label = Label(1);
 
 /// Writes a function from its end up to the steps of each way, so that those share their tails.
 fn arms(purpose: Purpose, ways: &[Way], steps: fn(&Way) -> &[Step]) -> (Function, Arms) {
-    let mut function = Function::default();
+    let mut function = Function {
+        purpose,
+        ..Function::default()
+    };
     for answer in [true, false] {
         function.add("end", [], End::Return(answer.into()));
     }
@@ -308,13 +311,7 @@ fn arms(purpose: Purpose, ways: &[Way], steps: fn(&Way) -> &[Step]) -> (Function
         });
         add_arm(&mut arms, only(way.state), label);
     }
-    (
-        Function {
-            purpose,
-            ..function
-        },
-        arms,
-    )
+    (function, arms)
 }
 
 fn finish(mut function: Function, start: End) -> Function {

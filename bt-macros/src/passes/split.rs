@@ -13,31 +13,33 @@ use crate::machine::{
     apply, push,
 };
 
-/// A function stays whole unless more of its blocks than the first of these have several ways in. Each may nest its
-/// code one level deeper, and a few hundred levels overflow the compiler's stack. The second is the most blocks in
-/// such a function, and in the first stretch of any other, and the third those of a part.
-pub type Limits = [usize; 3];
+pub struct Limits {
+    /// The most blocks with several ways in, in a function that stays whole. Each may nest its code one level
+    /// deeper, and a few hundred levels overflow the compiler's stack.
+    pub joins: usize,
+    /// The most blocks in such a function, and in the first stretch of any other.
+    pub whole: usize,
+    /// The most blocks in a part.
+    pub part: usize,
+}
 
 pub fn run(machine: &mut Machine<'_>) {
     // CI also runs the random trees with tiny limits, so that they are cut in every way.
-    let is_tiny = cfg!(bt_tiny_functions);
-    split(
-        machine,
-        if is_tiny {
-            [4, 12, 7]
-        } else {
-            [250, 2000, 250]
-        },
-    );
+    let [joins, whole, part] = if cfg!(bt_tiny_functions) {
+        [4, 12, 7]
+    } else {
+        [250, 2000, 250]
+    };
+    split(machine, &Limits { joins, whole, part });
 }
 
-pub fn split(machine: &mut Machine<'_>, [most_joins, most_blocks, part]: Limits) {
+pub fn split(machine: &mut Machine<'_>, limits: &Limits) {
     for id in (0..machine.functions.len()).map(FunctionId) {
         let joins = machine[id].ways_in().into_iter().filter(|&ways| ways > 1);
-        if joins.count() > most_joins || machine[id].reachable().len() > most_blocks {
+        if joins.count() > limits.joins || machine[id].reachable().len() > limits.whole {
             let mut function = mem::take(&mut machine[id]);
-            let head = keep_usual_ticks(&mut function, most_blocks).unwrap_or(1);
-            cut(machine, id, &mut function, head, part);
+            let head = keep_usual_ticks(&mut function, limits.whole).unwrap_or(1);
+            cut(machine, id, &mut function, head, limits.part);
             machine[id] = function;
         }
     }

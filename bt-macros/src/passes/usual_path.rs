@@ -154,14 +154,8 @@ fn follow(
                 if flag_in(test).is_some_and(|it| is_rare(&it)) =>
             {
                 path.flags.extend(flag_in(test));
-                (
-                    *if test.op() == Some(&Op::Not) {
-                        then
-                    } else {
-                        otherwise
-                    },
-                    true,
-                )
+                let is_negated = test.op() == Some(&Op::Not);
+                (if is_negated { *then } else { *otherwise }, true)
             }
             (_, end) => {
                 let is_leaf = matches!(end, End::Switch(..));

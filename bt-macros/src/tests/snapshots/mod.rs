@@ -14,7 +14,11 @@ use crate::passes::PASSES;
 use crate::passes::split::{Limits, split};
 
 /// Small enough to cut up a tree of a few nodes.
-const TINY: Limits = [4, 12, 12];
+const TINY: Limits = Limits {
+    joins: 4,
+    whole: 12,
+    part: 12,
+};
 
 fn assert_snapshot(name: &str, body: &str, text: &str) {
     let root = env!("CARGO_MANIFEST_DIR");
@@ -38,7 +42,7 @@ fn assert_pass(name: &str, body: &str) {
     }
     let before = Printer(&tree, &machine).machine();
     match name {
-        "split" => split(&mut machine, TINY),
+        "split" => split(&mut machine, &TINY),
         _ => (PASSES[index].run)(&mut machine),
     }
     let after = Printer(&tree, &machine).machine();
