@@ -196,14 +196,19 @@ impl<T: Root> Contents<T> {
     /// Makes the clock, which has just been advanced by `span`, ready for a tick.
     #[inline(always)]
     pub fn wake(&mut self, span: impl Span) -> Now {
-        let now = self.clock.now();
-        // This takes any alarm away.
-        self.clock.set(now);
-        let Some(shift) = now.overrun(span) else {
-            return Now::at(now);
+        let Some(shift) = self.overrun(span) else {
+            return Now::at(self.clock.now());
         };
         self.shift_before_tick(shift);
         Now::at(self.clock.now()).after(shift)
+    }
+
+    /// Also takes any alarm away.
+    #[inline(always)]
+    fn overrun(&mut self, span: impl Span) -> Option<Shift> {
+        let now = self.clock.now();
+        self.clock.set(now);
+        now.overrun(span)
     }
 
     #[cfg_attr(target_os = "none", inline(always))]
