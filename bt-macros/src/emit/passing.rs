@@ -9,11 +9,17 @@ use super::prelude::*;
 
 /// The items of `Memory` that are about time.
 pub fn items(program: &Program<'_>) -> TokenStream {
-    // A type cannot depend on a constant of a generic parameter. rust-analyzer does not evaluate one
-    // here, and would show nothing for a tree on hover.
+    // A type cannot depend on a constant of a generic parameter. rust-analyzer evaluates no block
+    // here, not even `{ true }`, and would show nothing for a tree on hover.
     let is_unknown = program.is_generic || program.header.is_for_editor;
     let needs = ["HAS_TIMERS", "CAN_REST"].map(|it| program.machine.constant(it));
-    let needs = needs.map(|it| program.constant(&(it.clone() | (is_unknown && it.may_hold()))));
+    let needs = needs.map(|it| {
+        if is_unknown {
+            return it.may_hold().to_token_stream();
+        }
+        let constant = program.constant(&it);
+        quote!({ #constant })
+    });
 
     let access = &Access::exclusive(program, quote!({}));
     let for_run = quote!(for_run);
@@ -32,7 +38,7 @@ pub fn items(program: &Program<'_>) -> TokenStream {
     let others = visit_all(access, run_memory(program, NodeId::ROOT));
     let run = if_any(quote!(#(#timers)* #others)).into_iter();
     quote! {
-        type Clock = __bt::ClockFor<#({ #needs }),*>;
+        type Clock = __bt::ClockFor<#(#needs),*>;
         #(#[inline] fn pass_kept(kept: &mut Self::Kept, for_kept: impl __bt::Passing) { #open #kept })*
         #(#[inline] fn pass_run(run: &mut Self::Run, for_run: impl __bt::Passing, for_kept: impl __bt::Passing) { #run })*
     }
