@@ -27,7 +27,7 @@ pub trait Probe {
     /// The same probe, outside any abort that it [forces](Self::FORCES).
     type Unforced: Probe;
 
-    /// If not, generated code leaves out its calls, and the tests that only they need.
+    /// If not, it ignores events. Generated code may then leave them out, with the tests that only they need.
     const LISTENS: bool = true;
 
     /// Whether an abort ends all that runs at once, without asking any task. It is here, in a type, so

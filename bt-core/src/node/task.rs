@@ -1,6 +1,7 @@
 use core::fmt;
 use core::time::Duration;
 
+use crate::runtime::Notice;
 use crate::{Abort, Outcome, Status};
 
 /// A leaf with memory and hooks, used as `Task(constructor)`.
@@ -113,11 +114,11 @@ pub trait Task<C: ?Sized> {
     #[doc(hidden)]
     #[inline(always)]
     #[allow(clippy::inline_always, reason = "it only picks a hook")]
-    fn __set_paused(&mut self, ctx: &mut C, is_paused: bool) {
-        if is_paused {
-            self.pause(ctx);
-        } else {
-            self.unpause(ctx);
+    fn __notify(&mut self, ctx: &mut C, notice: Notice) {
+        match notice {
+            Notice::Pause => self.pause(ctx),
+            Notice::Unpause => self.unpause(ctx),
+            Notice::Abort => {}
         }
     }
 }

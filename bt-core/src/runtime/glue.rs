@@ -65,6 +65,21 @@ pub fn is_some<T>(option: Option<T>) -> bool {
     option.is_some()
 }
 
+/// Puts an option in a place, and says whether it has a value.
+#[inline]
+pub fn hold<T>(option: Option<T>, place: &mut Option<T>) -> bool {
+    *place = option;
+    place.is_some()
+}
+
+/// The same for the option's value alone.
+#[inline]
+pub fn try_store<T>(option: Option<T>, place: &mut T) -> bool {
+    let Some(value) = option else { return false };
+    *place = value;
+    true
+}
+
 /// Locks a lock of the user's for at least this long, and gives the nanoseconds that it then has left.
 #[inline(always)]
 pub fn lock([lock]: [&mut Countdown; 1], nanos: u64) -> u64 {

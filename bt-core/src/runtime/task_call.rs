@@ -8,6 +8,7 @@ use core::fmt::{self, Formatter};
 use core::marker::PhantomData;
 use core::time::Duration;
 
+use super::Notice;
 use crate::{Abort, Outcome, Status, Task};
 
 pub trait Call<T> {
@@ -53,7 +54,7 @@ calls! {
     enter() -> () = ();
     tick(dt: Duration) -> Status = Status::Running;
     __stop(dt: Duration, has_begun: bool) -> Abort = Abort::Done;
-    __set_paused(is_paused: bool) -> () = ();
+    __notify(notice: Notice) -> () = ();
     exit(outcome: Outcome) -> () = ();
     idle_for() -> Duration = Duration::ZERO;
 }

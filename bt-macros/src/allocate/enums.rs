@@ -22,7 +22,7 @@ struct Allocator<'a> {
 pub fn allocate(machine: &Machine<'_>, layout: &mut Layout, moved: &BTreeSet<SlotId>) {
     let mut is_enum: Vec<_> = machine.threads.iter().map(|it| it.reason_in_tag).collect();
     let mut nests = vec![false; machine.nodes.len()];
-    for id in machine.node_ids().rev().filter(|&id| machine[id].can_run()) {
+    for id in machine.node_ids().rev().filter(|&id| machine[id].can_run) {
         let node = &machine[id];
         let needs_variant = |&slot: &SlotId| machine[slot].role.is_users() || moved.contains(&slot);
         nests[id.0] = node.slots.iter().any(needs_variant)
@@ -59,13 +59,13 @@ impl Allocator<'_> {
 
     fn add_node(&mut self, id: NodeId, mut to: EnumId) {
         let node = &self.machine[id];
-        if node.thread != self.layout[to].thread || !node.can_run() {
+        if node.thread != self.layout[to].thread || !node.can_run {
             return;
         }
         let mut own_state = node.own_state;
         if self.nests[id.0] {
             let scope = self.add_scope(id, to);
-            let below = self.machine.branch(id).skip(1);
+            let below = self.machine.branch_ids(id).skip(1);
             let mut below = below.filter(|&it| self.machine[it].thread == node.thread);
             if node.closes_early {
                 own_state = None;

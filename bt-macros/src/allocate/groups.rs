@@ -2,7 +2,7 @@
 //! `Parallel` stays linear, a variant that holds many threads has them in tuples.
 
 use super::{FieldId, Layout};
-use crate::machine::{Machine, is};
+use crate::machine::{Machine, SlotId, is};
 
 // CI also runs the random trees with tiny limits.
 const MOST_LOOSE: usize = if cfg!(bt_tiny_functions) { 0 } else { 32 };
@@ -10,12 +10,8 @@ const MOST_LOOSE: usize = if cfg!(bt_tiny_functions) { 0 } else { 32 };
 const GROUP_SIZE: usize = if cfg!(bt_tiny_functions) { 2 } else { 12 };
 
 pub fn allocate(machine: &Machine<'_>, layout: &mut Layout) {
-    let holds_thread = |it: &FieldId| {
-        layout.fields[it.0]
-            .slots
-            .iter()
-            .any(|&it| is!(Tag)(machine[it].role))
-    };
+    let is_tag = |&it: &SlotId| is!(Tag)(machine[it].role);
+    let holds_thread = |it: &FieldId| layout.fields[it.0].slots.iter().any(is_tag);
     for variant in &mut layout.variants {
         let (threads, others): (Vec<_>, _) = variant.fields.iter().copied().partition(holds_thread);
         variant.loose.clone_from(&variant.fields);

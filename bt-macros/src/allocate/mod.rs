@@ -98,15 +98,14 @@ pub fn allocate(machine: &Machine<'_>) -> Layout {
 
 /// The `moved` slots go in variants, though they are not the user's.
 fn arrange(machine: &Machine<'_>, moved: &BTreeSet<SlotId>) -> Layout {
-    let places = machine.slot_ids().map(|slot| match machine[slot].lifetime {
-        _ if matches!(machine[slot].role, Role::Reason(it) if machine[it].reason_in_tag) => {
-            Place::InTag
-        }
+    let is_in_tag = |role| matches!(role, Role::Reason(it) if machine[it].reason_in_tag);
+    let places = machine.slots.iter().map(|slot| match slot.lifetime {
+        _ if is_in_tag(slot.role) => Place::InTag,
+        // Until they are given another.
+        Lifetime::Run | Lifetime::Always | Lifetime::Scoped(_) | Lifetime::Peeked => Place::Local,
         Lifetime::Kept | Lifetime::Param | Lifetime::Argument | Lifetime::InParent => {
             Place::Outside
         }
-        // Until they are given another.
-        Lifetime::Run | Lifetime::Always | Lifetime::Scoped(_) | Lifetime::Peeked => Place::Local,
     });
     let mut layout = Layout {
         places: places.collect(),

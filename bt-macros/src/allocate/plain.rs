@@ -25,7 +25,7 @@ pub fn allocate(machine: &Machine<'_>, layout: &mut Layout) {
     if let Some(reason) = machine[ThreadId::ROOT].reason {
         take(reason, &mut used);
     }
-    let used = take_in_branch(machine, NodeId::ROOT, used, &mut take);
+    let used = take_in_branch(machine, NodeId::ROOT, &used, &mut take);
 
     // One test finds the rare flags clear, so no other flag may share their bits.
     let count = |flag| used.get(&flag).copied().unwrap_or(0);
@@ -53,21 +53,17 @@ pub fn allocate(machine: &Machine<'_>, layout: &mut Layout) {
 fn take_in_branch(
     machine: &Machine<'_>,
     id: NodeId,
-    above: Used,
+    above: &Used,
     take: &mut dyn FnMut(SlotId, &mut Used),
 ) -> Used {
     let node = &machine[id];
     let mut most = above.clone();
-    let slots = node.slots.iter().filter(|_| node.can_run());
+    let slots = node.slots.iter().filter(|_| node.can_run);
     slots.chain(&node.notes).for_each(|&it| take(it, &mut most));
-    let base = if node.closes_early {
-        above
-    } else {
-        most.clone()
-    };
+    let base = if node.closes_early { above } else { &most }.clone();
     for &child in &node.children {
         let from = if node.children_overlap { &most } else { &base };
-        for (storage, count) in take_in_branch(machine, child, from.clone(), take) {
+        for (storage, count) in take_in_branch(machine, child, from, take) {
             let so_far = most.entry(storage).or_default();
             *so_far = count.max(*so_far);
         }

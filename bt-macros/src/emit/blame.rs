@@ -28,13 +28,13 @@ pub fn at_name(program: &Program<'_>) -> Span {
 }
 
 /// A type of the user's, for the places where rustc would ask for its lifetimes in ways that a tree cannot follow.
-pub fn stored(program: &Program<'_>, ty: &Type) -> TokenStream {
+pub fn stored(program: &Program<'_>, ty: &Type) -> Code {
     let number = program.stored_types.get(&ptr::from_ref(ty));
     alias(program, ty, &format!("__Stored{}", number.unwrap_or(&0)))
 }
 
 /// An alias checks its type in a constant, which cannot depend on generic parameters.
-fn alias(program: &Program<'_>, ty: &Type, name: &str) -> TokenStream {
+fn alias(program: &Program<'_>, ty: &Type, name: &str) -> Code {
     if program.header.is_generic(ty) {
         return ty.to_token_stream();
     }
@@ -58,7 +58,7 @@ pub fn number_types(machine: &Machine<'_>) -> HashMap<*const Type, usize> {
 
 /// A subtree's type is named all over the expansion, so that is done through an alias. If it is no tree or lacks
 /// a derive, the alias has the one error, and rustc says nothing more about a type that failed to resolve.
-pub fn subtree_type(program: &Program<'_>, id: NodeId) -> Option<TokenStream> {
+pub fn subtree_type(program: &Program<'_>, id: NodeId) -> Option<Code> {
     let ty = &program.tree[id].kind.subtree()?.ty;
     if program.header.is_any_tree(ty) {
         return Some(quote!(<#ty as __bt::AnyTree>::__Itself));
@@ -67,10 +67,10 @@ pub fn subtree_type(program: &Program<'_>, id: NodeId) -> Option<TokenStream> {
 }
 
 /// Those of subtrees, and those of stored types. If one of these borrows, its alias has the one error.
-pub fn aliases(program: &Program<'_>) -> TokenStream {
-    let mut code = TokenStream::new();
+pub fn aliases(program: &Program<'_>) -> Code {
+    let mut code = Code::new();
     let is_plain = |ty| !program.header.is_generic(ty);
-    for (slot, ty) in program.machine.subtrees().filter(|it| is_plain(it.1)) {
+    for (slot, ty) in program.subtrees().filter(|it| is_plain(it.1)) {
         let alias = subtree_type(program, program[slot].node);
         let (cfgs, markers): (Vec<_>, Vec<_>) = program.header.derived.iter().map(marker).unzip();
         let fits = has_right_mode(program, program[slot].node, ty);
@@ -92,8 +92,8 @@ pub fn aliases(program: &Program<'_>) -> TokenStream {
 }
 
 /// A constant that only compiles if `ty` is a tree, which is async just if its node has an `io`.
-pub fn has_right_mode(program: &Program<'_>, id: NodeId, ty: &impl ToTokens) -> TokenStream {
-    let port = program.machine.slot(id, is!(Port));
+pub fn has_right_mode(program: &Program<'_>, id: NodeId, ty: &impl ToTokens) -> Code {
+    let port = program.slot(id, is!(Port));
     let wanted = port.map_or(quote!(WithoutIo), |_| quote!(WithIo));
     let open = quote_spanned!(ends(ty).0=> <);
     let mode = quote_spanned!(ends(ty).1=> >::Mode);
@@ -101,13 +101,13 @@ pub fn has_right_mode(program: &Program<'_>, id: NodeId, ty: &impl ToTokens) -> 
 }
 
 /// The traits that say what the tree derives.
-pub fn derive_markers(program: &Program<'_>) -> TokenStream {
+pub fn derive_markers(program: &Program<'_>) -> Code {
     let (cfgs, markers): (Vec<_>, Vec<_>) = program.header.derived.iter().map(marker).unzip();
     let headers = markers.into_iter().map(|it| program.impl_for_tree(it));
     quote_spanned!(at_name(program)=> #(#cfgs #headers {})*)
 }
 
-fn marker(Derive { name, conditions }: &Derive) -> (TokenStream, TokenStream) {
+fn marker(Derive { name, conditions }: &Derive) -> (Code, Code) {
     let name = format_ident!("Derives{name}");
     (quote!(#[cfg(all(#(#conditions),*))]), quote!(__bt::#name))
 }
@@ -116,10 +116,10 @@ fn marker(Derive { name, conditions }: &Derive) -> (TokenStream, TokenStream) {
 /// tick, statements for the constant that declares the subtrees' aliases, and items.
 ///
 /// Only the first can depend on generic parameters, but `cargo check` evaluates only the others.
-pub fn assertions(program: &Program<'_>) -> [TokenStream; 3] {
-    let [mut in_tick, mut of_subtrees, mut items] = [(); 3].map(|()| TokenStream::new());
+pub fn assertions(program: &Program<'_>) -> [Code; 3] {
+    let [mut in_tick, mut of_subtrees, mut items] = [(); 3].map(|()| Code::new());
     let cfgs = &program.header.cfgs;
-    for it in &program.machine.assertions {
+    for it in &program.assertions {
         let subtree = types::subtree_as(program, it.slot, "Memory");
         let owner = subtree.clone().or(hook::implementor(program, it.slot));
         let constant = ident(it.constant);
@@ -139,9 +139,9 @@ pub fn assertions(program: &Program<'_>) -> [TokenStream; 3] {
 
 /// Fails the build where an expression uses the binding of an enclosing arm, which is spelled like a
 /// name further out. Both idents are as the user wrote them, so hygiene decides.
-pub fn uses_of_bindings(program: &Program<'_>) -> TokenStream {
+pub fn uses_of_bindings(program: &Program<'_>) -> Code {
     let cfgs = &program.header.cfgs;
-    let parts = (program.machine.expressions.iter()).flat_map(|it| it.form.parts());
+    let parts = (program.expressions.iter()).flat_map(|it| it.form.parts());
     let checks = parts.flat_map(|it| &it.hidden).filter_map(|it| {
         borrow!(it => binding, message);
         let used = it.used.as_ref()?;

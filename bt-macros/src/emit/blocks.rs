@@ -9,8 +9,15 @@ use super::prelude::*;
 
 /// The time that rustc takes to check a `match` with guards grows much faster than its arms.
 const MOST_GUARDED_ARMS: usize = 256;
+/// These functions have none.
+const COLD: [Purpose; 4] = [
+    Purpose::IdleFor,
+    Purpose::Notify,
+    Purpose::NotifyThread,
+    Purpose::Part,
+];
 
-pub fn write(function: &Function, access: &Access<'_>) -> TokenStream {
+pub fn write(function: &Function, access: &Access<'_>) -> Code {
     let mut labeled = function.reachable();
     let ways_in = function.ways_in();
     let mut sizes = vec![0; function.blocks.len()];
@@ -41,7 +48,7 @@ struct Body<'a> {
     /// For a block that is written in place, how many blocks that comes to. Zero for any other.
     sizes: Vec<usize>,
     /// The code so far, each piece with the position of its first labeled block.
-    pieces: Vec<(usize, TokenStream)>,
+    pieces: Vec<(usize, Code)>,
     /// The position of the labeled block that is being written.
     at: usize,
     /// For each label that is jumped to and not yet reached, where the first jump is.
@@ -53,7 +60,7 @@ struct Body<'a> {
 }
 
 impl Body<'_> {
-    fn write(mut self, labeled: &[Label]) -> TokenStream {
+    fn write(mut self, labeled: &[Label]) -> Code {
         for (at, &label) in labeled.iter().enumerate() {
             if let Some(first) = self.first_jumps.remove(&label) {
                 self.enclose(first, label, &quote!());
@@ -66,9 +73,10 @@ impl Body<'_> {
             let next = labeled.get(at + 1).filter(|_| self.loops.is_empty());
             let code = self.block(label, next.copied());
             self.pieces.push((at, code));
-            while let Some(&(head, start)) =
-                self.loops.last().filter(|it| self.jumps_left[it.0.0] == 0)
-            {
+            while let Some(&(head, start)) = self.loops.last() {
+                if self.jumps_left[head.0] > 0 {
+                    break;
+                }
                 self.loops.pop();
                 self.enclose(start, head, &quote!(loop));
             }
@@ -77,11 +85,11 @@ impl Body<'_> {
     }
 
     /// Makes a labeled block or loop of the piece with this position and all after it.
-    fn enclose(&mut self, first: usize, label: Label, keyword: &TokenStream) {
+    fn enclose(&mut self, first: usize, label: Label, keyword: &Code) {
         let after = self.pieces.partition_point(|(start, _)| *start <= first);
         let inside = self.pieces.split_off(after.saturating_sub(1));
         let start = inside.first().map_or(first, |(start, _)| *start);
-        let code: TokenStream = inside.into_iter().map(|(_, code)| code).collect();
+        let code: Code = inside.into_iter().map(|(_, code)| code).collect();
         let name = self.name(label);
         self.pieces.push((start, quote!(#name: #keyword { #code })));
     }
@@ -92,7 +100,7 @@ impl Body<'_> {
     }
 
     /// A block, and those that are written in place of its jumps. `next` is the one that follows.
-    fn block(&mut self, mut label: Label, next: Option<Label>) -> TokenStream {
+    fn block(&mut self, mut label: Label, next: Option<Label>) -> Code {
         let mut code = Vec::new();
         let mut statements = Vec::<&Statement>::new();
         loop {
@@ -118,14 +126,14 @@ impl Body<'_> {
         }
     }
 
-    fn jump(&mut self, target: Label, next: Option<Label>) -> TokenStream {
+    fn jump(&mut self, target: Label, next: Option<Label>) -> Code {
         if self.sizes[target.0] > 0 {
             return self.block(target, None);
         }
         self.jumps_left[target.0] -= 1;
         match self.name(target) {
             name if self.loops.iter().any(|it| it.0 == target) => quote!(continue #name;),
-            _ if next == Some(target) => TokenStream::new(),
+            _ if next == Some(target) => Code::new(),
             name => {
                 self.first_jumps.entry(target).or_insert(self.at);
                 quote!(break #name;)
@@ -134,7 +142,7 @@ impl Body<'_> {
     }
 
     /// A statement that jumps to any of the targets but the one at `onward`, for which it goes on.
-    fn test(&mut self, end: &End, onward: Option<usize>) -> TokenStream {
+    fn test(&mut self, end: &End, onward: Option<usize>) -> Code {
         let access = self.access;
         let print = |it: &Value| value::print(access, it);
         let targets = end.targets().into_iter().enumerate();
@@ -146,7 +154,7 @@ impl Body<'_> {
             _ => print(it),
         });
         match end {
-            End::Jump(_) => TokenStream::new(),
+            End::Jump(_) => Code::new(),
             End::Return(_) => quote!(return #value;),
             End::Branch(..) => quote!(if #value { #(#jumps)* #otherwise }),
             End::Switch(_, arms, _) => {
@@ -154,20 +162,15 @@ impl Body<'_> {
                 quote!(match #value { #(#constants => { #jumps })* _ => { #otherwise } })
             }
             End::Dispatch(id, phase, arms, _) => {
-                let thread = &access.program[*id];
-                let is_cold = matches!(
-                    self.function.purpose,
-                    Purpose::IdleFor | Purpose::Notify | Purpose::NotifyThread
-                );
-                let has_guards = !is_cold && arms.len() <= MOST_GUARDED_ARMS;
+                let thread = &access[*id];
+                let has_guards =
+                    !COLD.contains(&self.function.purpose) && arms.len() <= MOST_GUARDED_ARMS;
                 let patterns = arms.iter().map(|(states, _)| {
-                    let pattern = states::pattern(access.program, *id, states, *phase);
+                    let pattern = states::pattern(access, *id, states, *phase);
                     // A state that cannot occur gets an arm that the optimizer removes.
-                    let can_occur = thread.states[states.start].can_occur.iter();
-                    let can_occur = can_occur
-                        .filter(|_| states.len() == 1 && has_guards)
-                        .map(print);
-                    quote!(#pattern #(if #can_occur)*)
+                    let guard = thread.states[states.start].can_occur.iter();
+                    let guard = guard.filter(|_| states.len() == 1 && has_guards).map(print);
+                    quote!(#pattern #(if #guard)*)
                 });
                 let tag = access.place(thread.tag);
                 let code = quote!(match #tag { #(#patterns => { #jumps })* _ => { #otherwise } });

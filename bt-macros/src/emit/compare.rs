@@ -4,7 +4,7 @@
 use super::prelude::*;
 
 /// The `impl`s that the struct has in place of derives, if it needs them.
-pub fn traits(program: &Program<'_>) -> Option<TokenStream> {
+pub fn traits(program: &Program<'_>) -> Option<Code> {
     if_any(program.header.memory_derives.clone())?;
     let tests = memory::for_each_field(program, None, |field| {
         let tests = program.layout[field].slots.iter().map(|&slot| {

@@ -7,12 +7,12 @@ use super::prelude::*;
 /// As tokens it is the type, fit to follow a `&`.
 #[derive(Default)]
 pub struct Context {
-    ty: TokenStream,
+    ty: Code,
     /// The same for a function that declares no parameter for it.
-    pub anonymous: TokenStream,
+    pub anonymous: Code,
     /// For an `impl Trait`, the parameter with its bounds, and the `where` clause of a function that has it.
-    pub parameter: Option<TokenStream>,
-    pub clause: Option<TokenStream>,
+    pub parameter: Option<Code>,
+    pub clause: Option<Code>,
     /// The same for an `impl`.
     pub bounds: Bounds,
 }
@@ -28,9 +28,8 @@ impl Context {
         };
         borrow!(header => krate, takers_of_context);
         let takers = takers_of_context.iter();
-        let takers = takers
-            .map(|it| quote!(#it: #krate::BehaviorTree<#name>))
-            .collect::<Vec<_>>();
+        let takers = takers.map(|it| quote!(#it: #krate::BehaviorTree<#name>));
+        let takers: Vec<_> = takers.collect();
         Self {
             ty: quote!(#name),
             anonymous: quote!((impl #bounds)),
@@ -40,20 +39,25 @@ impl Context {
         }
     }
 
+    /// Those two, for a function that `needs` them.
+    pub fn generics_if(&self, needs: bool) -> [Option<&Code>; 2] {
+        [&self.parameter, &self.clause].map(|it| it.as_ref().filter(|_| needs))
+    }
+
     pub fn is_open(&self) -> bool {
         self.parameter.is_some()
     }
 }
 
 impl ToTokens for Context {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
+    fn to_tokens(&self, tokens: &mut Code) {
         self.ty.to_tokens(tokens);
     }
 }
 
 /// Spells out the lifetime of a trait object, which would otherwise default one way behind a
 /// reference and another in `Task<dyn Trait>`.
-fn with_lifetime(ty: &Type) -> TokenStream {
+fn with_lifetime(ty: &Type) -> Code {
     match ty {
         Type::Group(group) => with_lifetime(&group.elem),
         Type::Paren(paren) => with_lifetime(&paren.elem),

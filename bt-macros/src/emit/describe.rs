@@ -3,19 +3,19 @@
 //! They are generic, so a program that does not call it compiles none of them to machine code.
 
 use super::prelude::*;
-use super::watches;
 
 fn function_name(thread: ThreadId) -> Ident {
     format_ident!("__report_{}", thread.0)
 }
 
 /// The functions of `Inspect`.
-pub fn trait_functions(program: &Program<'_>) -> TokenStream {
+pub fn trait_functions(program: &Program<'_>) -> Code {
     let access = Access::shared(program, quote!({}));
     let open = kept::open(program, &quote!(return));
     let root = function_name(ThreadId::ROOT);
     let kept = report_kept(program, None);
-    let params = (program.machine.slot_ids()).filter(|&it| program[it].lifetime == Lifetime::Param);
+    let is_param = |&it: &SlotId| program[it].lifetime == Lifetime::Param;
+    let params = program.slot_ids().filter(is_param);
     let params = params.filter_map(|slot| report(&access, NodeId::ROOT, slot));
     let parameter = quote!(report: &mut __bt::Report<'_, impl __bt::Observer>);
     let head = if_any(watches::of_root_head(program)).into_iter();
@@ -28,16 +28,16 @@ pub fn trait_functions(program: &Program<'_>) -> TokenStream {
 }
 
 /// The kept memory that this `Scope` holds, or with none the tree, at each node that uses it.
-fn report_kept(program: &Program<'_>, owner: Option<NodeId>) -> TokenStream {
+fn report_kept(program: &Program<'_>, owner: Option<NodeId>) -> Code {
     let access = &Access::shared(program, quote!({}));
-    let nodes = program.machine.branch(owner.unwrap_or(NodeId::ROOT));
+    let nodes = program.branch_ids(owner.unwrap_or(NodeId::ROOT));
     let uses = nodes.flat_map(|id| program[id].kept.iter().map(move |&slot| (id, slot)));
     let held = uses.filter(|&(_, slot)| program[slot].owner() == owner);
     let reports = held.filter_map(|(id, slot)| report(access, id, slot));
     quote!(#(#reports;)*)
 }
 
-pub fn thread_function(program: &Program<'_>, id: ThreadId) -> TokenStream {
+pub fn thread_function(program: &Program<'_>, id: ThreadId) -> Code {
     let access = Access::shared(program, quote!(return));
     let thread = &program[id];
     let name = function_name(id);
@@ -53,11 +53,8 @@ pub fn thread_function(program: &Program<'_>, id: ThreadId) -> TokenStream {
         let [index, first] = [index, node.map_or(top.0, |it| it.0 + 1)].map(number);
         quote!(#index => (#first, #plan),)
     });
-    let reports = program.machine.nodes_in(id).filter_map(|node| {
-        let values = if_any(report_node(&access, node))?;
-        let leaves = states::scope_leaves(program, node);
-        Some(quote!(if let #leaves = leaf { #values }))
-    });
+    let reports = program.nodes_in(id);
+    let reports = reports.filter_map(|it| states::if_live(program, it, report_node(&access, it)));
     let notes = (id == ThreadId::ROOT).then(|| quote!(notes: <Self as __bt::Memory>::Notes,));
     let watches = watches::of_thread(program, id);
     quote! {
@@ -72,28 +69,26 @@ pub fn thread_function(program: &Program<'_>, id: ThreadId) -> TokenStream {
     }
 }
 
-fn report_node(access: &Access<'_>, id: NodeId) -> TokenStream {
-    let program = access.program;
-    let is_parallel = matches!(program[id].rule, Rule::Parallel { .. });
+fn report_node(access: &Access<'_>, id: NodeId) -> Code {
+    let node = &access[id];
+    let is_parallel = matches!(node.rule, Rule::Parallel { .. });
     let running = is_parallel.then(|| states::children_running(access, id));
     let running = running.into_iter();
-    let (own, scoped): (Vec<_>, Vec<_>) =
-        (program[id].slots.iter()).partition(|&&it| program[it].node == id);
-    let own = own.into_iter().filter_map(|slot| report(access, id, slot));
-    let scoped = scoped
-        .first()
-        .map(|_: &SlotId| report_kept(program, Some(id)));
+    let own = node.slots.iter().filter(|&&it| access[it].node == id);
+    let has_scoped = own.clone().count() < node.slots.len();
+    let scoped = has_scoped.then(|| report_kept(access, Some(id)));
+    let own = own.filter_map(|&slot| report(access, id, slot));
     quote!(#(report.children_running(#id, &#running);)* #(#own;)* #scoped)
 }
 
-fn report(access: &Access<'_>, id: NodeId, slot: SlotId) -> Option<TokenStream> {
-    let program = access.program;
+fn report(access: &Access<'_>, id: NodeId, slot: SlotId) -> Option<Code> {
     let place = access.place(slot);
     let value = access.read(slot);
-    let children = number(program[id].children.len());
-    let subtree = types::subtree_as(program, slot, "Inspect");
+    let children = number(access[id].children.len());
+    let subtree = types::subtree_as(access, slot, "Inspect");
     let below = quote!(&mut report.subtree(#id));
-    let call = match program[slot].role {
+    let is_kept = access[slot].lifetime != Lifetime::Run;
+    let call = match access[slot].role {
         Role::Tag(thread) => {
             let name = function_name(thread);
             let below = states::own_clock(access, thread)
@@ -101,29 +96,26 @@ fn report(access: &Access<'_>, id: NodeId, slot: SlotId) -> Option<TokenStream> 
             let report = below.unwrap_or(quote!(report));
             return Some(quote!(Self::#name(run, #report)));
         }
-        Role::Node(..) if program.context.is_open() => return None,
+        Role::Node(..) if access.context.is_open() => return None,
         Role::Reason(_) | Role::Flag | Role::RareFlag | Role::SubtreeNotes => return None,
         Role::Future(_) | Role::Backlog | Role::Clock | Role::Trigger(_) | Role::Turns(_) => {
             return None;
         }
         Role::Node(..) => {
-            let call = hook::without_context(program, slot, "describe", &quote!(&#place, f));
+            let call = hook::without_context(access, slot, "describe", &quote!(&#place, f));
             quote!(report.describe(#id, |f| #call))
         }
         Role::Variable(variable) => {
             let name = name_of(&variable.name);
-            let node = program[slot].owner().map(|_| id);
+            let node = access[slot].owner().map(|_| id);
             // Between rounds, a loop still holds its last item.
             let is_set = node.map_or(quote!(true), |_| quote!(leaf != #id));
             let node = optional(node);
-            quote!(if #is_set {
-                use __bt::{ShowVariable as _, SkipVariable as _};
-                (&__bt::Variable(#name, &#place)).__report(#node, report);
-            })
+            quote!(if #is_set { (&__bt::Variable(#name, &#place)).__report(#node, report); })
         }
         Role::SubtreeParams => quote!(#subtree::report_params(&#place, #below)),
         Role::SubtreeRun(_) => {
-            let notes = watches::subtree_notes(program, id);
+            let notes = watches::subtree_notes(access, id);
             quote!(#subtree::report_run(&#place, #notes, #below))
         }
         Role::SubtreeKept => quote!(#subtree::report_kept(&#place, #below)),
@@ -134,13 +126,8 @@ fn report(access: &Access<'_>, id: NodeId, slot: SlotId) -> Option<TokenStream> 
         Role::Grace(_) => quote!(report.grace(#id, #value)),
         Role::Timer(_) => quote!(report.time_left(#id, #value)),
         Role::Lock(..) => quote!(report.lock(#id, #value)),
-        Role::Interval(longest) => {
-            if program[slot].lifetime == Lifetime::Run {
-                quote!(report.next_round(#id, #value, #longest))
-            } else {
-                quote!(report.interval(#id, #value, #longest))
-            }
-        }
+        Role::Interval(longest) if is_kept => quote!(report.interval(#id, #value, #longest)),
+        Role::Interval(longest) => quote!(report.next_round(#id, #value, #longest)),
         Role::TicksLeft(_) => quote!(report.count(#id, #value, "tick", "left")),
         Role::RoundsLeft(most, unit) => quote!(report.round(#id, #unit, #value, #most)),
         Role::Index => quote!(report.item(#id, #value)),

@@ -21,7 +21,7 @@ pub fn results_name(program: &Program<'_>, action: ExpressionId) -> Ident {
 ///
 /// Expressions of nodes that can never be reached are checked too, and the calls keep rustc from taking what they
 /// use for dead code. They find `ctx` and `probe` in scope. An `allow` would fail under a user's `forbid`.
-pub fn items(program: &Program<'_>) -> [TokenStream; 3] {
+pub fn items(program: &Program<'_>) -> [Code; 3] {
     let machine = program.machine;
     let blocks = (machine.functions.iter())
         .flat_map(|it| it.reachable().into_iter().map(|label| &it[label]));
@@ -49,24 +49,20 @@ pub fn items(program: &Program<'_>) -> [TokenStream; 3] {
 }
 
 /// A call, within [`Access::with_slots`] of the expression's variables.
-pub fn call(access: &Access<'_>, id: ExpressionId, operands: &[TokenStream]) -> TokenStream {
-    let program = access.program;
-    let form = program[id].form;
-    let name = name(program, id);
+pub fn call(access: &Access<'_>, id: ExpressionId, operands: &[Code]) -> Code {
+    let form = access[id].form;
+    let name = name(access, id);
     let borrow = borrow(form.writes());
-    let variables = program[id].variables.iter().map(|&slot| access.place(slot));
+    let variables = access[id].variables.iter().map(|&slot| access.place(slot));
     let variables = variables.map(|place| quote!(#borrow #place));
-    let seen = scope::list(program.header, quote!(#borrow *ctx), quote!(dt), variables);
+    let seen = scope::list(access.header, quote!(#borrow *ctx), quote!(dt), variables);
     let seen = scope::arguments(form, &seen);
-    let is_wrapped = matches!(
-        form,
-        Form::Arm(_) | Form::Lock(_) | Form::On(..) | Form::Step(_)
-    );
-    let answer = is_wrapped.then(|| quote!(.__answer()));
+    let is_wrapped = matches!(form, Form::Arm(_) | Form::Lock(_) | Form::On(..));
+    let answer = (is_wrapped || matches!(form, Form::Step(_))).then(|| quote!(.__answer()));
     quote!(Self::#name(#(#operands,)* #seen) #answer)
 }
 
-fn mention(program: &Program<'_>, id: ExpressionId) -> TokenStream {
+fn mention(program: &Program<'_>, id: ExpressionId) -> Code {
     let name = name(program, id);
     let any = quote!(__bt::any());
     // Only the arguments of generic types need to be more than `any`.
@@ -83,44 +79,42 @@ fn mention(program: &Program<'_>, id: ExpressionId) -> TokenStream {
     quote!(if false { let _ = Self::#name(#operands #seen); })
 }
 
-fn function(program: &Program<'_>, id: ExpressionId) -> TokenStream {
+fn function(program: &Program<'_>, id: ExpressionId) -> Code {
     let node = program[id].node;
     let scope = Scope::new(program, &program[id]);
     let at = at_kind(program, node);
     let name = format_ident!("{}", name(program, id), span = at);
     let [tried, random, running, read] = ["tried", "random", "running", "read"].map(hidden);
     let [nanos, future] = ["nanos", "future"].map(hidden);
-    let set = || types::set(program[node].children.len().div_ceil(8));
-    let option = |ty: TokenStream| quote_spanned!(at=> __bt::Option<#ty>);
+    let set = types::set(program[node].children.len().div_ceil(8));
+    let option = |ty: Code| quote_spanned!(at=> __bt::Option<#ty>);
     // For a function that the user's code must not return from.
-    let no_return = |ty: TokenStream| quote_spanned!(at=> __bt::NoReturn<#ty>);
-    let [operands, answer, body] = match program[id].form {
+    let no_return = |ty: Code| quote_spanned!(at=> __bt::NoReturn<#ty>);
+    let mut operands = Code::new();
+    let [answer, body] = match program[id].form {
         Form::Plain(expr, ty) => {
             let ty = Ident::new(ty, at);
-            [quote!(), quote_spanned!(at=> __bt::#ty), operand(expr)]
+            [quote_spanned!(at=> __bt::#ty), operand(expr)]
         }
         Form::Option(expr, ty) => {
             let option = option(stored(program, ty));
             let value = operand(expr);
             // Outside a closure, a write makes rustc suggest the type that the context already has.
             let value = quote_spanned!(at=> __bt::evaluate(move || -> #option { #value }));
-            [quote!(), option, value]
+            [option, value]
         }
-        Form::Event(expr, ty) => [quote!(), option(stored(program, ty)), operand(expr)],
+        Form::Event(expr, ty) => [option(stored(program, ty)), operand(expr)],
         Form::Lock(place) => {
             let borrow = quote_spanned!(place.ends().0=> &mut);
             let place = operand(place);
             let lock = quote!(__bt::NoReturn::__new(__bt::lock([#borrow #place], #nanos)));
-            [
-                quote!(#nanos: __bt::u64,),
-                no_return(quote_spanned!(at=> __bt::u64)),
-                lock,
-            ]
+            operands = quote!(#nanos: __bt::u64,);
+            [no_return(quote_spanned!(at=> __bt::u64)), lock]
         }
         Form::Probability(expr) => {
             let value = contained(expr);
             let hits = quote_spanned!(at_ends(expr)[0]=> <_ as __bt::Probability>::hits(#value));
-            [quote!(), quote!(__bt::u64), hits]
+            [quote!(__bt::u64), hits]
         }
         // The list may borrow from a temporary, and so cannot be returned.
         Form::List(list, ty) => {
@@ -128,55 +122,46 @@ fn function(program: &Program<'_>, id: ExpressionId) -> TokenStream {
             let all = quote_spanned!(list.ends().1=> [..]);
             let list = operand(list);
             let body = quote!(__bt::NoReturn::__new(#read(#borrow #list #all)));
-            [
-                quote!(#read: impl __bt::FnOnce(&[#ty]),),
-                no_return(quote_spanned!(at=> ())),
-                body,
-            ]
+            operands = quote!(#read: impl __bt::FnOnce(&[#ty]),);
+            [no_return(quote_spanned!(at=> ())), body]
         }
-        Form::Arm(choice) => [
-            quote!(),
-            no_return(quote_spanned!(at=> __bt::u32)),
-            arm(choice),
-        ],
+        Form::Arm(choice) => [no_return(quote_spanned!(at=> __bt::u32)), arm(choice)],
         Form::Scores(scores) => {
-            let set = set();
-            let index = quote!(__bt::Option<__bt::usize>);
             let running = scores.reactive.then(|| quote!(#running: __bt::u32,));
-            [quote!(#tried: &#set, #running), index, best_score(scores)]
+            operands = quote!(#tried: &#set, #running);
+            [quote!(__bt::Option<__bt::usize>), best_score(scores)]
         }
         Form::Weights(weights) => {
-            let set = set();
-            let index = quote!(__bt::Option<__bt::usize>);
             let values = weights.iter().map(contained);
             let pick = quote_spanned!(at_ends(&weights[0])[0]=> <_ as __bt::Weight>::pick(#tried, #random, [#(#values),*]));
-            [quote!(#tried: &#set, #random: __bt::u32,), index, pick]
+            operands = quote!(#tried: &#set, #random: __bt::u32,);
+            [quote!(__bt::Option<__bt::usize>), pick]
         }
-        Form::Action(expr) => [quote!(), action_type(expr, at), contained(expr)],
-        Form::Effect(expr, wanted) => [quote!(), quote!(()), effect(expr, wanted)],
-        Form::New(expr, ty) => [quote!(), stored(program, ty), operand(expr)],
+        Form::Action(expr) => [action_type(expr, at), contained(expr)],
+        Form::Effect(expr, wanted) => [quote!(()), effect(expr, wanted)],
+        Form::New(expr, ty) => [stored(program, ty), operand(expr)],
         Form::Params(subtree) => params::values(program, node, subtree),
-        Form::Arguments(subtree, may_watch) => params::arguments(program, node, subtree, may_watch),
+        Form::Arguments(subtree, may_watch) => {
+            let look = hidden("look");
+            operands = quote!(mut #look: __bt::Option<&mut __bt::Look>,);
+            params::arguments(program, node, subtree, may_watch)
+        }
         Form::Poll(leaf) => {
             let ty = stored(program, &leaf.ty);
-            [
-                quote!(#future: &mut #ty,),
-                quote!(__bt::futures::Polled),
-                poll(&ty, leaf),
-            ]
+            operands = quote!(#future: &mut #ty,);
+            [quote!(__bt::futures::Polled), poll(&ty, leaf)]
         }
         Form::On(on, ty) => return task_function(program, &name, on, ty, &scope),
         Form::Step(subtree) => return step_function(program, &name, node, subtree, &scope),
-        Form::Lent(_) | Form::Then(_) => return TokenStream::new(),
+        Form::Lent(_) | Form::Then(_) => return Code::new(),
     };
     let parameters = scope.parameters(program[id].form);
-    let prelude = scope.prelude;
-    let function =
-        quote_spanned!(at=> fn #name(#operands #parameters) -> #answer { #prelude #body });
-    quote!(#[inline] #function)
+    borrow!(scope => prelude);
+    let code = quote_spanned!(at=> fn #name(#operands #parameters) -> #answer { #prelude #body });
+    quote!(#[inline] #code)
 }
 
-fn poll(ty: &TokenStream, leaf: &Poll) -> TokenStream {
+fn poll(ty: &Code, leaf: &Poll) -> Code {
     let [future, output] = ["future", "output"].map(hidden);
     let status = status_of_output(&leaf.future, leaf.then.as_ref());
     quote_spanned! {located(ends(&leaf.ty).0)=>
@@ -188,7 +173,7 @@ fn poll(ty: &TokenStream, leaf: &Poll) -> TokenStream {
 }
 
 /// The status for the future's output, which is in the hidden variable `output`.
-pub fn status_of_output(future: &Expr, then: Option<&Expr>) -> TokenStream {
+pub fn status_of_output(future: &Expr, then: Option<&Expr>) -> Code {
     let [first, last] = at_ends(then.unwrap_or(future));
     let [output, status, ending] = ["output", "status", "ending"].map(hidden);
     let value = then.map_or(quote!(#output), |then| {
@@ -202,7 +187,7 @@ pub fn status_of_output(future: &Expr, then: Option<&Expr>) -> TokenStream {
 }
 
 /// The value comes last, so that rustc still warns of a `Result` that is not used.
-fn effect(expr: &Expr, wanted: &str) -> TokenStream {
+fn effect(expr: &Expr, wanted: &str) -> Code {
     let value = hidden("value");
     let check = check_sort(expr, &quote!(__bt::effect(&#value)), wanted);
     let [first, last] = at_ends(expr);
@@ -216,23 +201,20 @@ fn effect(expr: &Expr, wanted: &str) -> TokenStream {
 
 /// A statement that does nothing, and is an error on the expression unless the run time's `__sort` for
 /// these `types` has the `wanted` trait.
-fn check_sort(expr: &Expr, types: &TokenStream, wanted: &str) -> TokenStream {
+fn check_sort(expr: &Expr, types: &Code, wanted: &str) -> Code {
     let [first, last] = at_ends(expr);
     let wanted = wanted.split("::").map(|it| Ident::new(it, first));
     let end = quote_spanned!(last=> .__sort());
     quote_spanned!(first=> if false { __bt #(::#wanted)*::check((#types) #end); })
 }
 
-fn best_score(ranking: &Ranking) -> TokenStream {
+fn best_score(ranking: &Ranking) -> Code {
     let [tried, running, rival, own] = ["tried", "running", "rival", "own"].map(hidden);
     let [span, _] = at_ends(&ranking.scores[0]);
     let scores = ranking.scores.iter().map(contained);
     let scores = quote_spanned!(span=> &[#(&#scores),*], <_ as __bt::PartialOrd>::partial_cmp);
-    let is_above = match ranking
-        .margin
-        .as_ref()
-        .map(|it| (at_ends(it)[0], contained(it)))
-    {
+    let margin = ranking.margin.as_ref();
+    let is_above = match margin.map(|it| (at_ends(it)[0], contained(it))) {
         _ if !ranking.reactive => return quote_spanned!(span=> __bt::pick_best(#tried, #scores)),
         Some((at, margin)) => {
             quote_spanned!(at=> |#rival, #own| <_ as __bt::Score>::clears(#rival, __bt::Bar { score: #own, margin: #margin }))
@@ -242,7 +224,7 @@ fn best_score(ranking: &Ranking) -> TokenStream {
     quote_spanned!(span=> __bt::pick_better(#tried, #running, #scores, #is_above))
 }
 
-fn action_type(expr: &Expr, at_kind: Span) -> TokenStream {
+fn action_type(expr: &Expr, at_kind: Span) -> Code {
     // In the user's edition, `cargo fix --edition` would add a `use<>` for this to the expression.
     let status = quote_spanned!(at_kind=> impl __bt::ActionValue);
     // A value that is no status is reported at the return type, so that spans the expression.
@@ -250,7 +232,7 @@ fn action_type(expr: &Expr, at_kind: Span) -> TokenStream {
     quote_spanned!(expr.ends().0=> __Same<#status #end)
 }
 
-fn arm(choice: &Match) -> TokenStream {
+fn arm(choice: &Match) -> Code {
     let arms = choice.arms.iter().enumerate().map(|(index, arm)| {
         let pattern = &arm.pattern;
         let guard = arm.guard.iter().map(arm_guard);
@@ -263,13 +245,7 @@ fn arm(choice: &Match) -> TokenStream {
 }
 
 /// Makes one call of a task that has an `on`. Without a scope it has only the type of that context.
-fn task_function(
-    program: &Program<'_>,
-    name: &Ident,
-    on: &Expr,
-    ty: &Type,
-    scope: &Scope,
-) -> TokenStream {
+fn task_function(program: &Program<'_>, name: &Ident, on: &Expr, ty: &Type, scope: &Scope) -> Code {
     let [call, visible, marker] = ["call", "scope", "context"].map(hidden);
     borrow!(scope => patterns, types, prelude);
     let on = operand(on);
@@ -296,21 +272,16 @@ fn step_function(
     name: &Ident,
     id: NodeId,
     it: &Subtree,
-    scope: &Scope,
-) -> TokenStream {
+    of: &Scope,
+) -> Code {
     borrow!(program => context, header);
     let [kept, step, dt, now, probe] = ["kept", "step", "dt", "now", "probe"].map(hidden);
     let written = &it.ty;
     let ty = subtree_type(program, id);
     let own = Ident::new("__ctx", ty.span());
-    let [parameter, clause] =
-        [&context.parameter, &context.clause].map(|part| part.as_ref().filter(|_| it.on.is_none()));
-    let [parameters, prelude, ctx] = match &it.on {
-        Some(on) => [
-            scope.parameters(Form::Step(it)),
-            scope.prelude.clone(),
-            operand(on),
-        ],
+    let [parameter, clause] = context.generics_if(it.on.is_none());
+    let [parameters, prelude, ctx] = match it.on.as_ref().map(operand) {
+        Some(on) => [of.parameters(Form::Step(it)), of.prelude.clone(), on],
         None => [quote!(#own: &mut #context), quote!(), quote!(#own)],
     };
     let mut take = quote!(__bt::take_step::<#ty, _>);

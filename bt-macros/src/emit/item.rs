@@ -1,12 +1,9 @@
 //! The tree's struct and its `impl`s.
 
 use super::prelude::*;
-use super::{
-    compare, describe, function, labels, lane_memory, lanes, locals, outline, passing, root,
-    rustdoc, save, watches,
-};
+use super::{compare, describe, labels, lanes, locals, outline, passing, root, rustdoc, save};
 
-pub fn items(program: &Program<'_>) -> TokenStream {
+pub fn items(program: &Program<'_>) -> Code {
     borrow!(program.header => attributes, cfgs, krate, lint_levels);
     let inherent = program.impl_for_tree(quote!());
     let aliases = blame::aliases(program);
@@ -30,15 +27,14 @@ pub fn items(program: &Program<'_>) -> TokenStream {
         blame::derive_markers(program),
         save::items(program).unwrap_or_default(),
     ];
-    let own = [
-        lane_memory::functions,
-        kept::start_function,
-        draw_function,
-        watches::root_table,
-    ];
-    let own = own.map(|function| function(program));
-    let clocks = (program.machine.thread_ids()).map(|id| passing::advance_function(program, id));
-    let reports = (program.machine.thread_ids()).map(|id| describe::thread_function(program, id));
+    let lanes = lane_memory::functions(program);
+    let own = [kept::start_function, draw_function, watches::root_table].map(|it| it(program));
+    let clocks = program
+        .thread_ids()
+        .map(|id| passing::advance_function(program, id));
+    let reports = program
+        .thread_ids()
+        .map(|id| describe::thread_function(program, id));
     let bindings = blame::uses_of_bindings(program);
     let outline = rustdoc::outline_doc(program.tree);
     let declaration = declaration(program);
@@ -67,9 +63,9 @@ pub fn items(program: &Program<'_>) -> TokenStream {
             #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
             #[allow(clippy::impl_trait_in_params, clippy::same_name_method)]
             const _: () = {
-                use __bt::{Passing as _, short::*};
+                use __bt::{Passing as _, ShowVariable as _, SkipVariable as _, short::*};
                 #(#items)*
-                #inherent { #results #functions #(#own)* #(#clocks)* #(#reports)* }
+                #inherent { #results #functions #lanes #(#own)* #(#clocks)* #(#reports)* }
             };
         };
         #assertions #bindings
@@ -79,7 +75,7 @@ pub fn items(program: &Program<'_>) -> TokenStream {
 }
 
 /// The tree's own struct.
-fn declaration(program: &Program<'_>) -> TokenStream {
+fn declaration(program: &Program<'_>) -> Code {
     borrow!(program.header => krate, visibility, name, generics);
     let where_clause = &generics.where_clause;
     let arguments = &program.arguments;
@@ -98,9 +94,9 @@ fn declaration(program: &Program<'_>) -> TokenStream {
 
 /// All random numbers come through one function, so a context without `Random` is one error, on the
 /// first node that needs it.
-fn draw_function(program: &Program<'_>) -> Option<TokenStream> {
+fn draw_function(program: &Program<'_>) -> Option<Code> {
     let context = &program.context.anonymous;
-    let span = program.tree[program.machine.first_draw?].source.span;
+    let span = program.tree[program.first_draw?].source.span;
     let ctx = Ident::new("__ctx", span);
     let krate = &program.header.krate;
     let random = quote!(#krate::Random);
@@ -108,7 +104,7 @@ fn draw_function(program: &Program<'_>) -> Option<TokenStream> {
     Some(quote!(#[inline] fn __draw(#ctx: &mut #context) -> __bt::u32 { #draw }))
 }
 
-fn memory_impl(program: &Program<'_>) -> TokenStream {
+fn memory_impl(program: &Program<'_>) -> Code {
     let header = program.impl_for_tree(quote!(__bt::Memory));
     let arguments = &program.arguments;
     let [kept, unused] = kept::unused(program);
@@ -116,17 +112,13 @@ fn memory_impl(program: &Program<'_>) -> TokenStream {
     let given = params::arguments_type(program);
     let notes = notes::ty(program);
     let mode = lane_memory::constants(program);
-    let constants = program
-        .machine
-        .constants
-        .iter()
-        .filter(|it| it.1.may_hold());
+    let constants = program.constants.iter().filter(|it| it.1.may_hold());
     let names = constants.clone().map(|it| ident(it.0));
     let values = constants.map(|it| program.constant(it.1));
     let constants = quote!(#(const #names: __bool = #values;)*);
     let idle = memory::idle_run(program);
     let time = passing::items(program);
-    let has_pending = program.constant(&program.machine.has_pending);
+    let has_pending = program.constant(&program.has_pending);
     quote_spanned! {blame::at_name(program)=>
         #[doc(hidden)]
         #header {
@@ -143,7 +135,7 @@ fn memory_impl(program: &Program<'_>) -> TokenStream {
     }
 }
 
-fn branch_impl(program: &Program<'_>, methods: &TokenStream) -> TokenStream {
+fn branch_impl(program: &Program<'_>, methods: &Code) -> Code {
     let context = &program.context;
     let header = program.impl_for_context("Branch");
     let others = [kept::start_branch(program), notes::look_branch(program)];
@@ -161,7 +153,7 @@ fn branch_impl(program: &Program<'_>, methods: &TokenStream) -> TokenStream {
     }
 }
 
-fn inspect_impls(program: &Program<'_>) -> TokenStream {
+fn inspect_impls(program: &Program<'_>) -> Code {
     let inherent = program.impl_for_tree(quote!());
     let inspect = program.impl_for_tree(quote!(__bt::Inspect));
     let outlines = outline::constants(program);

@@ -6,7 +6,7 @@ use super::prelude::*;
 pub fn all_slots<'a>(program: &'a Program<'a>) -> impl Iterator<Item = SlotId> {
     let own =
         move |id: NodeId| (program[id].kept.iter()).filter(move |&&it| program[it].node == id);
-    program.machine.node_ids().flat_map(own).copied()
+    program.node_ids().flat_map(own).copied()
 }
 
 /// Those of the tree itself.
@@ -14,7 +14,7 @@ pub fn slots<'a>(program: &'a Program<'a>) -> impl Iterator<Item = SlotId> {
     all_slots(program).filter(|&it| program[it].owner().is_none())
 }
 
-pub fn items(program: &Program<'_>) -> TokenStream {
+pub fn items(program: &Program<'_>) -> Code {
     let derives = &program.header.memory_derives;
     let name = program.declare(&ident("__Kept"));
     let names = slots(program).map(|it| types::at_type(program, Some(it), slot_name(program, it)));
@@ -27,22 +27,22 @@ pub fn items(program: &Program<'_>) -> TokenStream {
 /// A load may give a tree only part of what its first tick makes. So one that can be saved always has a
 /// `__Kept`, and that says how complete it is. Any other has an `Option` of it.
 pub fn has_start_field(program: &Program<'_>) -> bool {
-    program.is_saved && !program.machine.start.is_empty()
+    program.is_saved && !program.start.is_empty()
 }
 
 fn is_optional(program: &Program<'_>) -> bool {
-    !program.is_saved && !program.machine.start.is_empty()
+    !program.is_saved && !program.start.is_empty()
 }
 
 /// Whether a new tree has anything to do on its first tick.
 pub fn is_unstarted_at_first(program: &Program<'_>) -> bool {
-    let start = &program.machine.start;
+    let start = &program.start;
     let mut triggers = start.triggered.iter().map(|it| program[it.0].role);
     !start.values.is_empty() || triggers.any(|it| matches!(it, Role::Trigger(true)))
 }
 
 /// A value of `__Kept`. If it `is_made`, the user's nodes are in variables of their names.
-fn new(program: &Program<'_>, is_made: bool) -> TokenStream {
+fn new(program: &Program<'_>, is_made: bool) -> Code {
     let fields = slots(program).map(|slot| {
         let name = slot_name(program, slot);
         let given = program[slot].role.user_type().filter(|_| is_made);
@@ -56,7 +56,7 @@ fn new(program: &Program<'_>, is_made: bool) -> TokenStream {
 }
 
 /// `Memory::Kept` and `Memory::UNUSED`.
-pub fn unused(program: &Program<'_>) -> [TokenStream; 2] {
+pub fn unused(program: &Program<'_>) -> [Code; 2] {
     let arguments = &program.arguments;
     if is_optional(program) {
         return [quote!(__bt::Option<__Kept #arguments>), quote!(__bt::None)];
@@ -65,7 +65,7 @@ pub fn unused(program: &Program<'_>) -> [TokenStream; 2] {
 }
 
 /// Turns `kept` from a reference to `Memory::Kept` into one to `__Kept`, or does `otherwise` if the tree has none of it.
-pub fn open(program: &Program<'_>, otherwise: &TokenStream) -> Option<TokenStream> {
+pub fn open(program: &Program<'_>, otherwise: &Code) -> Option<Code> {
     if has_start_field(program) {
         return Some(quote!(if let __bt::Start::Unstarted = kept.start { #otherwise }));
     }
@@ -73,37 +73,37 @@ pub fn open(program: &Program<'_>, otherwise: &TokenStream) -> Option<TokenStrea
 }
 
 /// The same, for code that needs all of it.
-pub fn open_whole(program: &Program<'_>, otherwise: &TokenStream) -> Option<TokenStream> {
+pub fn open_whole(program: &Program<'_>, otherwise: &Code) -> Option<Code> {
     let is_started = is_started(program, &quote!(kept))?;
     Some(quote!(let #is_started else { #otherwise };))
 }
 
 /// What follows `let`, unless the tree has nothing to start.
-fn is_started(program: &Program<'_>, binding: &TokenStream) -> Option<TokenStream> {
+fn is_started(program: &Program<'_>, binding: &Code) -> Option<Code> {
     let field = has_start_field(program).then(|| quote!(__bt::Start::Started = kept.start));
     field.or(is_optional(program).then(|| quote!(__Some(#binding) = kept)))
 }
 
 /// Makes the kept memory if this is the tree's first tick.
-pub fn start(program: &Program<'_>) -> Option<TokenStream> {
+pub fn start(program: &Program<'_>) -> Option<Code> {
     let is_started = is_started(program, &quote!(_))?;
     Some(quote!(if let #is_started {} else { Self::__start(kept, ctx, dt, now); }))
 }
 
 /// The same, and then for the subtrees that start locked.
-pub fn start_all(program: &Program<'_>) -> Option<TokenStream> {
-    if program.machine.subtree_starts.is_empty() {
+pub fn start_all(program: &Program<'_>) -> Option<Code> {
+    if program.subtree_starts.is_empty() {
         return start(program);
     }
     Some(quote!(<Self as __bt::Branch<_>>::start_branch(kept, ctx, dt, probe, now);))
 }
 
 /// The method of `Branch` that does so.
-pub fn start_branch(program: &Program<'_>) -> Option<TokenStream> {
+pub fn start_branch(program: &Program<'_>) -> Option<Code> {
     let context = &program.context;
     let own = [start(program), open(program, &quote!(return))];
     let access = Access::exclusive(program, quote!(return));
-    let subtrees = value::statements(&access, &program.machine.subtree_starts);
+    let subtrees = value::statements(&access, &program.subtree_starts);
     let body = if_any(quote!(#(#own)* #subtrees))?;
     Some(quote! {
         #[inline(always)]
@@ -111,18 +111,15 @@ pub fn start_branch(program: &Program<'_>) -> Option<TokenStream> {
     })
 }
 
-pub fn start_function(program: &Program<'_>) -> Option<TokenStream> {
-    let start = Some(&program.machine.start).filter(|it| !it.is_empty())?;
+pub fn start_function(program: &Program<'_>) -> Option<Code> {
+    let start = Some(&program.start).filter(|it| !it.is_empty())?;
     let context = &program.context.anonymous;
     let access = &Access::exclusive(program, quote!(return));
     let body = if program.is_saved {
         // It makes only what no load has given.
         let makes = value::statements(access, &start.makes());
-        let triggers: Vec<_> = start
-            .triggered
-            .iter()
-            .map(|it| access.place(it.0))
-            .collect();
+        let triggers = start.triggered.iter().map(|it| access.place(it.0));
+        let triggers: Vec<_> = triggers.collect();
         let locks = (start.triggered.iter()).map(|it| value::statements(access, [&it.1]));
         quote!(#makes #(if #triggers != 0 { #triggers = 0; #locks })* kept.start = __bt::Start::Started;)
     } else {

@@ -12,12 +12,10 @@ fn variants(program: &Program<'_>) -> impl Iterator<Item = (NodeId, String, Iden
     })
 }
 
-pub fn item(program: &Program<'_>) -> Option<TokenStream> {
+pub fn item(program: &Program<'_>) -> Option<Code> {
     borrow!(program.header => cfgs, visibility, name);
-    let doc = format!(
-        "The labelled nodes of `{}`, for its `is_in`.",
-        name_of(name)
-    );
+    let tree = name_of(name);
+    let doc = format!("The labelled nodes of `{tree}`, for its `is_in`.");
     let mut name = program.header.labels.clone()?;
     name.set_span(located(name.span()));
     let variants = variants(program).map(|(_, label, variant)| {
@@ -36,7 +34,7 @@ pub fn item(program: &Program<'_>) -> Option<TokenStream> {
     })
 }
 
-pub fn is_in(program: &Program<'_>) -> Option<TokenStream> {
+pub fn is_in(program: &Program<'_>) -> Option<Code> {
     let name = program.header.labels.as_ref()?;
     let arms = variants(program).map(|(id, _, variant)| {
         let leaf = states::leaf(program[id].thread);

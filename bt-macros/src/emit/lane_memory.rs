@@ -2,12 +2,12 @@
 
 use super::prelude::*;
 
-pub fn functions(program: &Program<'_>) -> Option<TokenStream> {
-    let root = program.machine.lane.as_ref()?;
+pub fn functions(program: &Program<'_>) -> Option<Code> {
+    let root = program.lane.as_ref()?;
     (!root.jobs.is_empty()).then(|| of_lane(program, root))
 }
 
-fn of_lane(program: &Program<'_>, lane: &Lane) -> TokenStream {
+fn of_lane(program: &Program<'_>, lane: &Lane) -> Code {
     let jobs = lane.jobs.iter().map(|job| match &job.work {
         Work::Leaf(site, ..) => of_site(program, site),
         Work::Subtree(site, _) => [of_site, inside].map(|it| it(program, site)).into_iter().collect(),
@@ -27,7 +27,7 @@ pub fn job_number(position: usize, is_cancel: bool) -> Literal {
     number(2 * position + usize::from(is_cancel))
 }
 
-pub fn ticket(ticket: Ticket) -> TokenStream {
+pub fn ticket(ticket: Ticket) -> Code {
     match [ticket.ports, ticket.subtrees].map(number) {
         [own, _] if ticket.subtrees == 0 => quote!(#own),
         [own, subtrees] => quote!(__bt::futures::ticket::<Self, #own, #subtrees>()),
@@ -35,13 +35,13 @@ pub fn ticket(ticket: Ticket) -> TokenStream {
 }
 
 /// The items of `Memory` that are about futures.
-pub fn constants(program: &Program<'_>) -> TokenStream {
-    if program.machine.lane.is_none() {
+pub fn constants(program: &Program<'_>) -> Code {
+    if program.lane.is_none() {
         return quote! { type Mode = __bt::futures::Plain; };
     }
-    let ports = (program.machine.slot_ids()).filter(|&it| is!(Port)(program[it].role));
+    let ports = program.slot_ids().filter(|&it| is!(Port)(program[it].role));
     let subtrees = ports.filter_map(|it| types::subtree_as(program, it, "Memory"));
-    let all = ticket(program.machine.last_ticket);
+    let all = ticket(program.last_ticket);
     quote! {
         type Mode = __bt::futures::Async;
         const TICKETS: __bt::u16 = #all;
@@ -50,15 +50,15 @@ pub fn constants(program: &Program<'_>) -> TokenStream {
 }
 
 /// Gives the number of the lane's job that has to be begun, if there is one.
-fn pick(program: &Program<'_>, lane: &Lane) -> TokenStream {
+fn pick(program: &Program<'_>, lane: &Lane) -> Code {
     let access = Access::shared(program, quote!(return __bt::None));
     let tests = lane.jobs.iter().enumerate().map(|(position, job)| {
         let [begin, begin_cancel] = [false, true].map(|it| job_number(position, it));
         let is_running = program.constant(&job.is_running);
-        let Work::Leaf(site, _, cancel) = job.work else {
+        let Work::Leaf(.., cancel) = job.work else {
             return quote!(if #is_running { return __bt::Some(#begin); });
         };
-        let port = access.fetch(site.port);
+        let port = access.fetch_own(job.node, is!(Port));
         let cancel =
             cancel.map(|_| quote!(if #port.is_aborted() { return __bt::Some(#begin_cancel); }));
         quote!(if #is_running { #cancel if !#port.has_ended() { return __bt::Some(#begin); } })
@@ -68,7 +68,7 @@ fn pick(program: &Program<'_>, lane: &Lane) -> TokenStream {
 }
 
 /// One gives the port, and one the context, `dt` and the variables that the node's expressions see.
-fn of_site(program: &Program<'_>, site: &Site) -> TokenStream {
+fn of_site(program: &Program<'_>, site: &Site) -> Code {
     let access = Access::exclusive(program, quote!(__bt::None));
     let [port, scope] =
         ["port", "scope"].map(|it| program.function_name(program[site.port].node, it));
@@ -79,11 +79,11 @@ fn of_site(program: &Program<'_>, site: &Site) -> TokenStream {
 }
 
 /// Gives the same as that, and after it the subtree's run memory and parameters.
-fn inside(program: &Program<'_>, site: &Site) -> TokenStream {
+fn inside(program: &Program<'_>, site: &Site) -> Code {
     let node = program[site.port].node;
     let mut slots = program[site.lent].variables.clone();
-    slots.extend(program.machine.slot(node, is!(SubtreeRun)));
-    slots.extend(program.machine.slot(node, is!(SubtreeParams)));
+    slots.extend(program.slot(node, is!(SubtreeRun)));
+    slots.extend(program.slot(node, is!(SubtreeParams)));
     let [name, descend] = ["inside", "descend"].map(|it| program.function_name(node, it));
     let inside = view_function(program, &name, &slots);
     let subtree = blame::subtree_type(program, node);
@@ -100,7 +100,7 @@ fn inside(program: &Program<'_>, site: &Site) -> TokenStream {
     }
 }
 
-fn view_function(program: &Program<'_>, name: &Ident, slots: &[SlotId]) -> TokenStream {
+fn view_function(program: &Program<'_>, name: &Ident, slots: &[SlotId]) -> Code {
     let access = Access::exclusive(program, quote!(__bt::None));
     let types = slots.iter().map(|&slot| types::slot_type(program, slot));
     let places = slots.iter().map(|&slot| access.place(slot));

@@ -7,14 +7,14 @@ use super::blame::{at_ends, at_kind, at_name};
 use super::lane_memory::job_number;
 use super::prelude::*;
 
-pub fn function(program: &Program<'_>) -> Option<TokenStream> {
+pub fn function(program: &Program<'_>) -> Option<Code> {
     let Io { name, ty } = program.header.io.as_ref()?;
     let context = &program.context;
     borrow!(context => parameter, clause);
     let name = name.clone().unwrap_or_else(|| hidden("io"));
     let mention = (!name.to_string().starts_with('_')).then(|| quote!(let _ = #name;));
     let link = hidden("link");
-    let body = lane(program, program.machine.lane.as_ref()?);
+    let body = lane(program, program.lane.as_ref()?);
     Some(quote_spanned! {at_name(program)=>
         #[doc(hidden)]
         pub async fn __futures<__S, #parameter>(
@@ -30,7 +30,7 @@ fn lent(program: &Program<'_>, at: Span) -> Ident {
     Ident::new("context_that_a_future_may_only_copy_from", span)
 }
 
-fn lane(program: &Program<'_>, lane: &Lane) -> TokenStream {
+fn lane(program: &Program<'_>, lane: &Lane) -> Code {
     if lane.jobs.is_empty() {
         return quote!(__bt::futures::pending().await);
     }
@@ -42,15 +42,8 @@ fn lane(program: &Program<'_>, lane: &Lane) -> TokenStream {
             Work::Leaf(site, then, cancel) => {
                 let port = program.function_name(it.node, "port");
                 let at = site_type(site, cancel.is_some());
-                arm(
-                    false,
-                    leaf(
-                        program,
-                        &at,
-                        site.lent,
-                        &ending(program, &at, site.lent, then),
-                    ),
-                );
+                let end = ending(program, &at, site.lent, then);
+                arm(false, leaf(program, &at, site.lent, &end));
                 let fail = quote!(#link.end(Self::#port, __bt::Failure));
                 if let Some(it) = cancel {
                     arm(true, leaf(program, &at, it, &fail));
@@ -67,7 +60,7 @@ fn lane(program: &Program<'_>, lane: &Lane) -> TokenStream {
 }
 
 /// Runs the job whose number is in the hidden `job`.
-fn choose(lent: &Ident, jobs: &[(Literal, TokenStream)]) -> TokenStream {
+fn choose(lent: &Ident, jobs: &[(Literal, Code)]) -> Code {
     // rustc's cost for a future grows with the square of its `await`s. CI also runs the random trees with tiny limits.
     const MOST_JOBS: usize = if cfg!(bt_tiny_functions) { 2 } else { 16 };
 
@@ -91,7 +84,7 @@ fn written<'t>(program: &Program<'t>, id: ExpressionId) -> &'t Expr {
     program[id].form.parts()[0]
 }
 
-fn site_type(site: Site, cancels: bool) -> TokenStream {
+fn site_type(site: Site, cancels: bool) -> Code {
     let [ports, subtrees] = [site.ticket.ports, site.ticket.subtrees].map(number);
     borrow!(site => cleans_up, is_watched);
     quote!(__bt::futures::At::<#ports, #subtrees, #cancels, #cleans_up, #is_watched>)
@@ -99,19 +92,15 @@ fn site_type(site: Site, cancels: bool) -> TokenStream {
 
 /// Statements that give an expression's names their values, from the tuple in the hidden `scope`, which has
 /// the variables of `source`.
-fn bind(program: &Program<'_>, id: ExpressionId, source: ExpressionId) -> TokenStream {
+fn bind(program: &Program<'_>, id: ExpressionId, source: ExpressionId) -> Code {
     let tuple = hidden("scope");
     let writes = program[id].form.writes();
     let borrow = borrow(writes);
     let variables = (2..).map(number).zip(&program[source].variables);
     let variables = variables.filter(|it| program[id].variables.contains(it.1));
     let variables = variables.map(|(index, _)| quote!(#borrow *#tuple.#index));
-    let values = scope::list(
-        program.header,
-        quote!(#borrow *#tuple.0),
-        quote!(#tuple.1.get()),
-        variables,
-    );
+    let [ctx, dt] = [quote!(#borrow *#tuple.0), quote!(#tuple.1.get())];
+    let values = scope::list(program.header, ctx, dt, variables);
     let scope = scope::Scope::new(program, &program[id]);
     borrow!(scope => patterns, prelude);
     // It is in scope here, but only for futures.
@@ -121,11 +110,7 @@ fn bind(program: &Program<'_>, id: ExpressionId, source: ExpressionId) -> TokenS
 
 /// Evaluates `value` where the expression's names are in scope, and runs `work` with it in the hidden
 /// `value`. `begin` is the method of the link that starts the job, and `more` its other arguments.
-fn job(
-    program: &Program<'_>,
-    id: ExpressionId,
-    [begin, more, value, work]: [TokenStream; 4],
-) -> TokenStream {
+fn job(program: &Program<'_>, id: ExpressionId, [begin, more, value, work]: [Code; 4]) -> Code {
     let [link, scope, name, moved] = ["link", "scope", "value", "moved"].map(hidden);
     let to_scope = program.function_name(program[id].node, "scope");
     let bind = bind(program, id, id);
@@ -145,12 +130,7 @@ fn job(
 }
 
 /// `end` is the call that leaves the leaf's status. It finds the hidden `output` in scope.
-fn leaf(
-    program: &Program<'_>,
-    site: &TokenStream,
-    id: ExpressionId,
-    end: &TokenStream,
-) -> TokenStream {
+fn leaf(program: &Program<'_>, site: &Code, id: ExpressionId, end: &Code) -> Code {
     let [link, value, output] = ["link", "value", "output"].map(hidden);
     let port = program.function_name(program[id].node, "port");
     let future = operand(written(program, id));
@@ -161,23 +141,20 @@ fn leaf(
         let #output = #link.serve(__bt::futures::pin!(#value), Self::#port, #site).await;
         if let __bt::Some(#output) = #output { #end; }
     };
-    job(
-        program,
-        id,
-        [quote!(start), quote!(Self::#port, #site), future, work],
-    )
+    let more = quote!(Self::#port, #site);
+    job(program, id, [quote!(start), more, future, work])
 }
 
 fn ending(
     program: &Program<'_>,
-    site: &TokenStream,
+    site: &Code,
     id: ExpressionId,
     then: Option<ExpressionId>,
-) -> TokenStream {
+) -> Code {
     let [link, view, scope] = ["link", "view", "scope"].map(hidden);
     let [port, to_scope] = ["port", "scope"].map(|it| program.function_name(program[id].node, it));
-    let status =
-        expression::status_of_output(written(program, id), then.map(|it| written(program, it)));
+    let written = |it| written(program, it);
+    let status = expression::status_of_output(written(id), then.map(written));
     if let Some(bind) = then.map(|it| bind(program, it, it)) {
         quote!(#link.end_with(Self::#port, #site, |#view| { let #scope = Self::#to_scope(#view)?; #bind __bt::Some(#status) }))
     } else {
@@ -185,7 +162,7 @@ fn ending(
     }
 }
 
-fn subtree(program: &Program<'_>, site: Site, step: ExpressionId) -> TokenStream {
+fn subtree(program: &Program<'_>, site: Site, step: ExpressionId) -> Code {
     let [link, value, view, scope] = ["link", "value", "view", "scope"].map(hidden);
     let node = program[step].node;
     let ty = blame::subtree_type(program, node);
@@ -194,7 +171,8 @@ fn subtree(program: &Program<'_>, site: Site, step: ExpressionId) -> TokenStream
     // A closure from this tree's view to its subtree's repeats the `on`, whose type has no name.
     let lending = program[step].form.parts().first().map(|on| {
         let [run, params] = [2, 3].map(|it| number(it + program[site.lent].variables.len()));
-        let bind = bind(program, step, site.lent);let ctx = operand(on);
+        let bind = bind(program, step, site.lent);
+        let ctx = operand(on);
         quote!(#link.lending::<Self, _, #ty, _>(|#view| {
             let #scope = Self::#inside(#view)?;
             #bind
@@ -212,12 +190,11 @@ fn subtree(program: &Program<'_>, site: Site, step: ExpressionId) -> TokenStream
     job(program, site.lent, [quote!(enter), quote!(), io, work])
 }
 
-fn fork(program: &Program<'_>, node: NodeId, lanes: &[Lane]) -> TokenStream {
+fn fork(program: &Program<'_>, node: NodeId, lanes: &[Lane]) -> Code {
     let [link, cx] = ["link", "cx"].map(hidden);
     let lent = lent(program, at_name(program));
-    let names = (0..lanes.len())
-        .map(|it| hidden(&format!("lane_{it}")))
-        .collect::<Vec<_>>();
+    let names = (0..lanes.len()).map(|it| hidden(&format!("lane_{it}")));
+    let names: Vec<_> = names.collect();
     // Two lanes that borrow one thing are reported at these blocks, and at what does so in each.
     let blocks = lanes.iter().map(|it| {
         let body = lane(program, it);

@@ -12,10 +12,8 @@ pub const NAMES: &str = "aborting_from aborts again alarm below cause child chil
     refusing resumed root run running scope serializer shift site sleep state status stepped target tracer unheard unused view waits why work";
 
 /// A name that the user's types mention must keep its meaning.
-pub(super) fn hide_items(program: &Program<'_>) -> TokenStream {
-    let names = NAMES
-        .split(' ')
-        .filter(|it| !program.type_words.contains(*it));
-    let names = names.map(ident);
+pub(super) fn hide_items(program: &Program<'_>) -> Code {
+    let is_free = |it: &&str| !program.type_words.contains(*it);
+    let names = NAMES.split(' ').filter(is_free).map(ident);
     quote!(use __bt::{#(nothing as #names),*};)
 }

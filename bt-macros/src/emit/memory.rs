@@ -4,26 +4,19 @@ use super::prelude::*;
 
 pub fn field_name(program: &Program<'_>, id: FieldId) -> Ident {
     let field = &program.layout[id];
-    let Some(slot) = field.slots.first().map(|&it| &program[it]) else {
-        return program.name(
-            program.layout[field.variant.unwrap_or_default()].node,
-            "below",
-        );
+    let Some(&Slot { node, role, .. }) = field.slots.first().map(|&it| &program[it]) else {
+        let scope = &program.layout[field.variant.unwrap_or_default()];
+        return program.name(scope.node, "below");
     };
-    match slot.role {
+    match role {
         // A node can hold several threads.
-        Role::Tag(thread) | Role::Reason(thread) => {
-            program.name(program[thread].top, slot.role.name())
-        }
-        role => program.name(slot.node, role.name()),
+        Role::Tag(thread) | Role::Reason(thread) => program.name(program[thread].top, role.name()),
+        _ => program.name(node, role.name()),
     }
 }
 
 /// Each group as a field, with a type, a value or a pattern for each of its members. A pattern leaves out those with `None`.
-pub fn group_fields(
-    it: &Variant,
-    mut member: impl FnMut(FieldId) -> Option<TokenStream>,
-) -> TokenStream {
+pub fn group_fields(it: &Variant, mut member: impl FnMut(FieldId) -> Option<Code>) -> Code {
     let groups = it.groups.iter().enumerate().filter_map(|(index, group)| {
         let members: Vec<_> = group.iter().map(|&field| member(field)).collect();
         members.iter().find(|it| it.is_some())?;
@@ -52,14 +45,14 @@ fn variant_name(program: &Program<'_>, id: VariantId, is_stopping: bool) -> Iden
     format_ident!("{prefix}{}{label}{gap}{}", source.kind, node.0)
 }
 
-pub fn variant_path(program: &Program<'_>, id: VariantId, is_stopping: bool) -> TokenStream {
+pub fn variant_path(program: &Program<'_>, id: VariantId, is_stopping: bool) -> Code {
     let of = enum_name(program.layout[id].of);
     let name = variant_name(program, id, is_stopping);
     quote!(#of::#name)
 }
 
 /// Matches a variant, whether or not it is stopping. `fields` ends in a comma.
-pub fn variant_pattern(program: &Program<'_>, id: VariantId, fields: &TokenStream) -> TokenStream {
+pub fn variant_pattern(program: &Program<'_>, id: VariantId, fields: &Code) -> Code {
     let phases = &[false, true][..=usize::from(program.layout[id].can_stop)];
     let paths = phases.iter().map(|&it| variant_path(program, id, it));
     quote!(#(#paths { #fields .. })|*)
@@ -69,7 +62,7 @@ pub fn accessor_name(program: &Program<'_>, id: VariantId) -> Ident {
     format_ident!("__in_{}", program.layout[id].node.0)
 }
 
-fn accessor(program: &Program<'_>, id: VariantId) -> TokenStream {
+fn accessor(program: &Program<'_>, id: VariantId) -> Code {
     let fields = &program.layout[id].fields;
     let names: Vec<_> = fields.iter().map(|&it| field_name(program, it)).collect();
     let types = fields.iter().map(|&it| field_type(program, it));
@@ -82,13 +75,13 @@ fn accessor(program: &Program<'_>, id: VariantId) -> TokenStream {
 }
 
 /// The value of an enum in which nothing runs.
-pub fn idle(program: &Program<'_>, id: EnumId) -> TokenStream {
+pub fn idle(program: &Program<'_>, id: EnumId) -> Code {
     let name = enum_name(id);
     let marker = program.is_generic.then(|| quote!((__bt::PhantomData)));
     quote!(#name::Idle #marker)
 }
 
-fn field_type(program: &Program<'_>, id: FieldId) -> TokenStream {
+fn field_type(program: &Program<'_>, id: FieldId) -> Code {
     let arguments = &program.arguments;
     match program.layout[id].holds.map(enum_name) {
         Some(name) => quote!(#name #arguments),
@@ -97,7 +90,7 @@ fn field_type(program: &Program<'_>, id: FieldId) -> TokenStream {
 }
 
 /// What to store in a field for a value, or without one for what it starts as.
-pub fn first_value(program: &Program<'_>, id: FieldId, value: Option<TokenStream>) -> TokenStream {
+pub fn first_value(program: &Program<'_>, id: FieldId, value: Option<Code>) -> Code {
     match program.layout[id].holds {
         Some(inner) => idle(program, inner),
         None => types::stored(program, program.layout[id].slots[0], value),
@@ -117,7 +110,7 @@ pub fn plain_names(program: &Program<'_>) -> Vec<Ident> {
 }
 
 /// The run memory of a tree that is not running.
-pub fn idle_run(program: &Program<'_>) -> TokenStream {
+pub fn idle_run(program: &Program<'_>) -> Code {
     if program.layout.is_one_enum() {
         return idle(program, EnumId(0));
     }
@@ -128,7 +121,7 @@ pub fn idle_run(program: &Program<'_>) -> TokenStream {
 }
 
 /// If the struct `can_derive` its traits, it does.
-pub fn items(program: &Program<'_>, can_derive: bool) -> TokenStream {
+pub fn items(program: &Program<'_>, can_derive: bool) -> Code {
     let enums = (0..program.layout.enums.len()).map(|id| enum_item(program, EnumId(id)));
     if program.layout.is_one_enum() {
         return quote!(use __State as __Run; #(#enums)*);
@@ -141,7 +134,7 @@ pub fn items(program: &Program<'_>, can_derive: bool) -> TokenStream {
     quote!(#derives #[cfg_attr(target_os = "none", repr(C))] pub struct #name { #(#names: #types,)* } #(#enums)*)
 }
 
-fn enum_item(program: &Program<'_>, id: EnumId) -> TokenStream {
+fn enum_item(program: &Program<'_>, id: EnumId) -> Code {
     let layout = program.layout;
     let all = || layout[id].variants.iter().copied();
     // Those that are stopping come after the rest, so that one comparison parts them.
@@ -149,13 +142,8 @@ fn enum_item(program: &Program<'_>, id: EnumId) -> TokenStream {
     let variants = (all().map(|it| (it, false)).chain(stopping)).map(|(variant, is_stopping)| {
         let mut fields = layout[variant].loose.clone();
         fields.sort_by_key(|&field| alignment_rank(program, field));
-        let name = |&it: &FieldId| {
-            types::at_type(
-                program,
-                layout[it].slots.first().copied(),
-                field_name(program, it),
-            )
-        };
+        let slot = |it: FieldId| layout[it].slots.first().copied();
+        let name = |&it: &FieldId| types::at_type(program, slot(it), field_name(program, it));
         let names = fields.iter().map(name);
         let types = fields.iter().map(|&field| field_type(program, field));
         let name = variant_name(program, variant, is_stopping);
@@ -174,7 +162,7 @@ fn enum_item(program: &Program<'_>, id: EnumId) -> TokenStream {
     // For a larger one it links that or `memcpy`, which is four times the size.
     let marker = types::marker(program).into_iter();
     let idle = quote!(Idle #((#marker))*,);
-    let is_large = id.0 == 0 && program.machine.subtrees().next().is_some();
+    let is_large = id.0 == 0 && program.subtrees().next().is_some();
     let variants = if is_large {
         quote!(#[cfg(target_os = "none")] #idle #(#variants)* #[cfg(not(target_os = "none"))] #idle)
     } else {

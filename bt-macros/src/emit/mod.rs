@@ -46,13 +46,13 @@ mod words;
 
 /// The words that all of emission uses.
 mod prelude {
-    pub use proc_macro2::{Ident, Literal, Span, TokenStream};
+    pub use proc_macro2::{Ident, Literal, Span, TokenStream as Code};
     pub use quote::{ToTokens, format_ident, quote, quote_spanned};
     pub use syn::Type;
 
     pub(super) use super::{
-        access::*, blame, expression, flags, hook, kept, memory, notes, operand::*, params,
-        program::*, scope, states, types, value, words::*,
+        access::*, blame, expression, flags, function, hook, kept, lane_memory, memory, notes,
+        operand::*, params, program::*, scope, states, types, value, watches, words::*,
     };
     pub use crate::{allocate::*, machine::*, tokens::name_of, tree::*};
 }
@@ -60,6 +60,6 @@ mod prelude {
 use prelude::*;
 
 /// The struct and everything that is implemented for it.
-pub fn emit(tree: &Tree, machine: &Machine<'_>, layout: &Layout) -> TokenStream {
+pub fn emit(tree: &Tree, machine: &Machine<'_>, layout: &Layout) -> Code {
     item::items(&Program::new(tree, machine, layout))
 }

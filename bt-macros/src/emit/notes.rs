@@ -2,8 +2,8 @@
 
 use super::prelude::*;
 
-fn root_branches<'a>(program: &Program<'a>) -> impl Iterator<Item = &'a Branch> + use<'a> {
-    (program.machine.branches.iter()).filter(|it| it.owner == NodeId::ROOT)
+fn root_branches<'a>(program: &'a Program<'a>) -> impl Iterator<Item = &'a Branch> {
+    (program.branches.iter()).filter(|it| it.owner == NodeId::ROOT)
 }
 
 /// The notes of the subtrees in the root's head.
@@ -16,7 +16,7 @@ pub fn has_own_watchers(program: &Program<'_>) -> bool {
 }
 
 /// Nests slots in halves, so that many stay within the compiler's limits. It gives a value, or else a type.
-fn nest(program: &Program<'_>, slots: &[SlotId], is_value: bool) -> TokenStream {
+fn nest(program: &Program<'_>, slots: &[SlotId], is_value: bool) -> Code {
     let (left, right) = match slots {
         [] => return quote!(()),
         [slot] if is_value => return place(program, *slot),
@@ -34,7 +34,7 @@ fn nest(program: &Program<'_>, slots: &[SlotId], is_value: bool) -> TokenStream 
 }
 
 /// Those of a subtree, in `run` if the tree holds them itself, and otherwise in its own `notes`.
-pub fn place(program: &Program<'_>, slot: SlotId) -> TokenStream {
+pub fn place(program: &Program<'_>, slot: SlotId) -> Code {
     if program[slot].lifetime == Lifetime::InParent {
         return in_notes(program, slot);
     }
@@ -42,14 +42,24 @@ pub fn place(program: &Program<'_>, slot: SlotId) -> TokenStream {
     quote!(#noted.0)
 }
 
+/// An option of a borrow of them.
+pub fn borrow(access: &Access<'_>, slot: SlotId) -> Code {
+    let place = place(access, slot);
+    if access[slot].lifetime != Lifetime::InParent {
+        return quote!(__Some(&mut #place));
+    }
+    let notes = value::print(access, &Local::Notes.reborrow());
+    quote!(#notes.map(|notes| &mut #place))
+}
+
 /// One value for those of these slots that the tree holds itself. It can be assigned to.
-pub fn together(program: &Program<'_>, slots: impl Iterator<Item = SlotId>) -> TokenStream {
+pub fn together(program: &Program<'_>, slots: impl Iterator<Item = SlotId>) -> Code {
     let own = slots.filter(|&it| program[it].lifetime == Lifetime::Always);
     nest(program, &own.collect::<Vec<_>>(), true)
 }
 
 /// Those of a subtree in the root's head, in the root's `notes`.
-pub fn in_notes(program: &Program<'_>, slot: SlotId) -> TokenStream {
+pub fn in_notes(program: &Program<'_>, slot: SlotId) -> Code {
     let mut slots = &below_root(program)[..];
     let mut path = quote!(notes.below);
     while slots.len() > 1 {
@@ -62,7 +72,7 @@ pub fn in_notes(program: &Program<'_>, slot: SlotId) -> TokenStream {
 }
 
 /// `Memory::Notes`.
-pub fn ty(program: &Program<'_>) -> TokenStream {
+pub fn ty(program: &Program<'_>) -> Code {
     let arguments = program.arguments.clone();
     let flags = flags::ty(program);
     match below_root(program)[..] {
@@ -73,10 +83,10 @@ pub fn ty(program: &Program<'_>) -> TokenStream {
 }
 
 /// The struct for a tree that has subtrees in the root's head.
-pub fn item(program: &Program<'_>) -> Option<TokenStream> {
+pub fn item(program: &Program<'_>) -> Option<Code> {
     let slots = Some(below_root(program)).filter(|it| !it.is_empty())?;
     // A type cannot depend on a constant of a generic parameter.
-    let watches = program.constant(&(program.machine.constant("WATCHES") | program.is_generic));
+    let watches = program.constant(&(program.constant_named("WATCHES") | program.is_generic));
     let flags = has_own_watchers(program).then(|| flags::ty(program));
     let flags = flags.unwrap_or(types::set(0));
     let below = nest(program, &slots, false);
@@ -102,7 +112,7 @@ pub fn item(program: &Program<'_>) -> Option<TokenStream> {
 }
 
 /// Statements that exchange what `run` holds of the root's head with `notes`, one of which is blank.
-pub fn swap(program: &Program<'_>) -> TokenStream {
+pub fn swap(program: &Program<'_>) -> Code {
     let has_flags = has_own_watchers(program) && program.layout.flags > 0;
     let flags = has_flags.then(|| quote!(__bt::swap(&mut run.flags, &mut notes.flags);));
     let mut own = below_root(program);
@@ -113,8 +123,8 @@ pub fn swap(program: &Program<'_>) -> TokenStream {
 }
 
 /// The method of `Branch`. It runs the root's function on the memory of a tree that is idle.
-pub fn look_branch(program: &Program<'_>) -> Option<TokenStream> {
-    program.machine.function(Purpose::RootLook)?;
+pub fn look_branch(program: &Program<'_>) -> Option<Code> {
+    program.function_for(Purpose::RootLook)?;
     let context = &program.context;
     let swap = swap(program);
     Some(quote! {

@@ -6,7 +6,7 @@ use super::prelude::*;
 use crate::tokens::{self, Peek};
 
 /// The expression as one operand. Errors in it are still reported on its own tokens.
-pub fn operand(expr: &Expr) -> TokenStream {
+pub fn operand(expr: &Expr) -> Code {
     let written = tokens::list(expr.tokens.clone());
     let span = located(expr.ends().0);
     match &written[..] {
@@ -25,26 +25,26 @@ pub fn operand(expr: &Expr) -> TokenStream {
 
 /// Parentheses that span less than their contents leave those their span, and ones that come from a
 /// macro are never called unnecessary.
-fn parentheses(inside: TokenStream, span: Span) -> TokenStream {
+fn parentheses(inside: Code, span: Span) -> Code {
     let mut group = Group::new(Delimiter::Parenthesis, inside);
     group.set_span(span);
     group.into_token_stream()
 }
 
 /// The same for a function that holds more than this expression, which `return` must not leave.
-pub fn contained(expr: &Expr) -> TokenStream {
+pub fn contained(expr: &Expr) -> Code {
     contain(expr, operand(expr))
 }
 
 /// What follows the `if` of an arm, where a `let` cannot be in parentheses.
-pub fn arm_guard(expr: &Expr) -> TokenStream {
+pub fn arm_guard(expr: &Expr) -> Code {
     let written = tokens::list(expr.tokens.clone());
     let has_let = (0..written.len()).any(|at| written.is_word(at, "let"));
     let test = has_let.then(|| quote!(match () { () if #(#written)* => true, _ => false }));
     contain(expr, test.unwrap_or_else(|| operand(expr)))
 }
 
-fn contain(expr: &Expr, code: TokenStream) -> TokenStream {
+fn contain(expr: &Expr, code: Code) -> Code {
     if !tokens::may_return(&tokens::list(expr.tokens.clone())) {
         return code;
     }

@@ -6,7 +6,7 @@ use super::prelude::*;
 use crate::tokens::digest;
 
 /// The constants of `Inspect`.
-pub fn constants(program: &Program<'_>) -> TokenStream {
+pub fn constants(program: &Program<'_>) -> Code {
     let file = quote_spanned!(program.header.name.span()=> __bt::file!());
     let name = name_of(&program.header.name);
     let mut text = program.header.name.to_string();
@@ -23,9 +23,10 @@ pub fn constants(program: &Program<'_>) -> TokenStream {
         rows.push(quote!((#kind, #label, #key, #arguments, #doc, #line, #end)));
     }
     let [grafts, bare_grafts] = ["OUTLINE", "BARE_OUTLINE"].map(ident).map(|constant| {
-        let ids = program.machine.subtrees().map(|it| program[it.0].node);
-        let trees =
-            (program.machine.subtrees()).map(|it| types::subtree_as(program, it.0, "Inspect"));
+        let ids = program.subtrees().map(|it| program[it.0].node);
+        let trees = program
+            .subtrees()
+            .map(|it| types::subtree_as(program, it.0, "Inspect"));
         quote!(&__bt::Graft::accumulate([#(__bt::Graft::new(#ids, #trees::#constant)),*]))
     });
     let count = number(rows.len());

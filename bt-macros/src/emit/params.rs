@@ -13,22 +13,20 @@ fn named(program: &Program<'_>, prefix: &str) -> Ident {
 }
 
 /// `Memory::Arguments`.
-pub fn arguments_type(program: &Program<'_>) -> TokenStream {
+pub fn arguments_type(program: &Program<'_>) -> Code {
     let name = named(program, "ArgumentsOf");
     let arguments = &program.arguments;
     (program.tree.params.first()).map_or(quote!(__bt::NoParameters), |_| quote!(#name #arguments))
 }
 
 /// The parameters, and if there are any the same again, each with whether the root's head reads it.
-pub fn items(program: &Program<'_>) -> TokenStream {
+pub fn items(program: &Program<'_>) -> Code {
     let params = &program.tree.params;
     let names: Vec<_> = params.iter().map(|it| &it.name).collect();
-    let types = params
-        .iter()
-        .map(|it| blame::stored(program, &it.ty))
-        .collect::<Vec<_>>();
+    let types = params.iter().map(|it| blame::stored(program, &it.ty));
+    let types: Vec<_> = types.collect();
     let marker = types::marker(program).unwrap_or(quote!(__bt::PhantomData<()>));
-    let item = |name: &Ident, fields: TokenStream| {
+    let item = |name: &Ident, fields: Code| {
         let name = program.declare(name);
         quote!(#[doc(hidden)] pub struct #name { #fields #[doc(hidden)] pub __marker: #marker })
     };
@@ -43,17 +41,14 @@ pub fn items(program: &Program<'_>) -> TokenStream {
 
     let reads = program.machine.arguments.iter().map(|it| {
         // A type cannot depend on a constant of a generic parameter.
-        let constant = |it: &Value| {
-            program.constant(&(it.clone() | (program.is_generic && !it.is_constant())))
-        };
+        let is_unknown = |it: &Value| program.is_generic && !it.is_constant();
+        let constant = |it: &Value| program.constant(&(it.clone() | is_unknown(it)));
         let [is_read, in_chain] = [&it.is_read, &it.is_read_in_chain].map(constant);
         quote!({ #is_read }, { #in_chain })
     });
     let name = named(program, "ArgumentsOf");
-    let given = item(
-        &name,
-        quote!(#(pub #names: __bt::Argument<#types, #reads>,)*),
-    );
+    let fields = quote!(#(pub #names: __bt::Argument<#types, #reads>,)*);
+    let given = item(&name, fields);
     let arguments = &program.arguments;
     let blank = program.impl_for(quote!(__bt::Arguments), &name);
     let completes = program.impl_for(quote!(__bt::Complete<#complete #arguments>), &name);
@@ -69,8 +64,8 @@ pub fn items(program: &Program<'_>) -> TokenStream {
     }
 }
 
-/// The operands, the type and the body of the function for a [`Form::Params`].
-pub fn values(program: &Program<'_>, node: NodeId, subtree: &Subtree) -> [TokenStream; 3] {
+/// The type and the body of the function for a [`Form::Params`].
+pub fn values(program: &Program<'_>, node: NodeId, subtree: &Subtree) -> [Code; 2] {
     let ty = blame::subtree_type(program, node);
     let names = subtree.arguments.iter().map(|(name, _)| name);
     let values = subtree.arguments.iter().map(|(_, value)| contained(value));
@@ -80,16 +75,11 @@ pub fn values(program: &Program<'_>, node: NodeId, subtree: &Subtree) -> [TokenS
     if program.header.is_any_tree(&subtree.ty) {
         params = quote!(<#ty as __bt::Root>::NO_PARAMS);
     }
-    [quote!(), quote!(<#ty as __bt::Memory>::Params), params]
+    [quote!(<#ty as __bt::Memory>::Params), params]
 }
 
 /// The same for a [`Form::Arguments`].
-pub fn arguments(
-    program: &Program<'_>,
-    id: NodeId,
-    it: &Subtree,
-    may_watch: bool,
-) -> [TokenStream; 3] {
+pub fn arguments(program: &Program<'_>, id: NodeId, it: &Subtree, may_watch: bool) -> [Code; 2] {
     let ty = blame::subtree_type(program, id);
     let [look, parameter] = ["look", "parameter"].map(hidden);
     let fields = it.arguments.iter().map(|(name, value)| {
@@ -106,13 +96,12 @@ pub fn arguments(
     });
     let fields = quote!(#(#fields)* __marker: __bt::PhantomData);
     let value = quote_spanned!(blame::ends(&it.ty).0=> __bt::ArgumentsOf::<#ty> { #fields });
-    let operand = quote!(mut #look: __bt::Option<&mut __bt::Look>,);
-    [operand, quote!(<#ty as __bt::Memory>::Arguments), value]
+    [quote!(<#ty as __bt::Memory>::Arguments), value]
 }
 
 /// A tree with parameters cannot be made. This `new` cannot be called, and its error shows them.
 /// With `for`, a bound that never holds is no error in itself.
-pub fn refusal(program: &Program<'_>) -> Option<TokenStream> {
+pub fn refusal(program: &Program<'_>) -> Option<Code> {
     borrow!(program.header => cfgs, lint_levels, krate);
     let first = program.tree.params.first()?.name.span();
     let last = blame::ends(&program.tree.params.last()?.ty).1;

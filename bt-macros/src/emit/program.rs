@@ -1,7 +1,7 @@
 //! All that there is to print, and the names and headers that are made of it.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::Index;
+use std::ops::Deref;
 
 use syn::GenericParam;
 
@@ -16,7 +16,7 @@ pub struct Program<'a> {
     pub layout: &'a Layout,
     pub context: Context,
     /// The tree's generic arguments, such as `<T, N>`.
-    pub arguments: TokenStream,
+    pub arguments: Code,
     /// A number for the type of each variable, parameter and node of the user's, the same for those written alike.
     pub stored_types: HashMap<*const Type, usize>,
     /// The identifiers in the header and in the stored types, which generated items must not shadow.
@@ -64,19 +64,19 @@ impl<'a> Program<'a> {
     }
 
     /// A value that is a constant, or that reads run memory alone.
-    pub fn constant(&self, constant: &Value) -> TokenStream {
+    pub fn constant(&self, constant: &Value) -> Code {
         value::print(&Access::shared(self, quote!(false)), constant)
     }
 
     /// What follows `struct` or `enum`, for a type that has the tree's generic parameters.
-    pub fn declare(&self, name: &Ident) -> TokenStream {
+    pub fn declare(&self, name: &Ident) -> Code {
         let (generics, _, where_clause) = self.header.generics.split_for_impl();
         quote!(#name #generics #where_clause)
     }
 
     /// `impl Trait for Type` up to the braces, or an inherent `impl` if the trait is empty. The type has the tree's
     /// generic parameters, and the `impl` may have one more, and more bounds.
-    pub fn impl_with(&self, of: TokenStream, name: &Ident, more: &Bounds) -> TokenStream {
+    pub fn impl_with(&self, of: Code, name: &Ident, more: &Bounds) -> Code {
         let mut generics = self.header.generics.clone();
         generics.params.extend(more.0.clone());
         let (generics, _, where_clause) = generics.split_for_impl();
@@ -88,16 +88,16 @@ impl<'a> Program<'a> {
         quote_spanned!(blame::at_name(self)=> impl #generics #(#of for)* #name #arguments #(where #clause)*)
     }
 
-    pub fn impl_for(&self, of: TokenStream, name: &Ident) -> TokenStream {
+    pub fn impl_for(&self, of: Code, name: &Ident) -> Code {
         self.impl_with(of, name, &Bounds::default())
     }
 
-    pub fn impl_for_tree(&self, of: TokenStream) -> TokenStream {
+    pub fn impl_for_tree(&self, of: Code) -> Code {
         self.impl_for(of, &self.header.name)
     }
 
     /// The same for a trait of the run time whose argument is the context.
-    pub fn impl_for_context(&self, of: &str) -> TokenStream {
+    pub fn impl_for_context(&self, of: &str) -> Code {
         borrow!(self => context);
         let of = runtime(of);
         let of = quote_spanned!(blame::at_name(self)=> #of<#context>);
@@ -106,7 +106,7 @@ impl<'a> Program<'a> {
 }
 
 /// A generic parameter, and what must hold.
-pub type Bounds = (Option<GenericParam>, Vec<TokenStream>);
+pub type Bounds = (Option<GenericParam>, Vec<Code>);
 
 /// For a name that errors quote, and that none of these may have.
 pub fn unused_name(name: &str, taken: &HashSet<String>) -> Ident {
@@ -116,13 +116,10 @@ pub fn unused_name(name: &str, taken: &HashSet<String>) -> Ident {
     ident(name)
 }
 
-impl<'a, Id> Index<Id> for Program<'a>
-where
-    Machine<'a>: Index<Id>,
-{
-    type Output = <Machine<'a> as Index<Id>>::Output;
+impl<'a> Deref for Program<'a> {
+    type Target = Machine<'a>;
 
-    fn index(&self, id: Id) -> &Self::Output {
-        &self.machine[id]
+    fn deref(&self) -> &Machine<'a> {
+        self.machine
     }
 }

@@ -4,13 +4,13 @@ use super::labels;
 use super::prelude::*;
 
 /// In a new tree that has `run`, the field for the time of its last tick.
-pub fn never_ticked(program: &Program<'_>) -> Option<TokenStream> {
+pub fn never_ticked(program: &Program<'_>) -> Option<Code> {
     (program.header.io.is_some() && program.tree.params.is_empty())
         .then(|| quote!(last_tick: __bt::futures::Mark::none()))
 }
 
 /// `tick` leaves out what the tree has no use for, which a debug build would run.
-fn plain_calls(program: &Program<'_>) -> TokenStream {
+fn plain_calls(program: &Program<'_>) -> Code {
     let context = &program.context;
     borrow!(context => parameter, clause);
     let params = params::name(program);
@@ -20,13 +20,10 @@ fn plain_calls(program: &Program<'_>) -> TokenStream {
             Self::__tick(&mut self.contents.run, &mut self.contents.kept, params, ctx, dt, &mut __bt::NoProbe, #now, #waits, __bt::None, __bt::None)
         }}
     };
-    let minds_time =
-        program.machine.constant("HAS_TIMERS") | program.machine.constant("KEEPS_NODES");
+    let minds_time = program.constant_named("HAS_TIMERS") | program.constant_named("KEEPS_NODES");
     let mut inline = quote!(#[inline]);
-    let mut body = tick(
-        quote!(__bt::Now::at(__bt::Instant::ZERO)),
-        quote!(&mut false),
-    );
+    let zero = quote!(__bt::Now::at(__bt::Instant::ZERO));
+    let mut body = tick(zero, quote!(&mut false));
     // The caller has the short way of a tree that rests, even if the rest is too large for it.
     let awake = minds_time.may_hold().then(|| {
         inline = quote!(#[inline(always)]);
@@ -59,7 +56,7 @@ fn plain_calls(program: &Program<'_>) -> TokenStream {
 }
 
 /// What an async tree has in their place.
-fn async_calls(program: &Program<'_>, io: &Type) -> TokenStream {
+fn async_calls(program: &Program<'_>, io: &Type) -> Code {
     let context = &program.context;
     borrow!(context => parameter, clause);
     let krate = &program.header.krate;
@@ -102,7 +99,7 @@ fn async_calls(program: &Program<'_>, io: &Type) -> TokenStream {
 }
 
 /// `describe()` and the traced calls.
-pub fn inspecting_methods(program: &Program<'_>) -> TokenStream {
+pub fn inspecting_methods(program: &Program<'_>) -> Code {
     let context = &program.context;
     borrow!(context => parameter, clause);
     let tracer = quote!(tracer: &mut (impl __bt::Watcher<Self> + ?__bt::Sized));
@@ -127,15 +124,13 @@ pub fn inspecting_methods(program: &Program<'_>) -> TokenStream {
 }
 
 /// What a tree without parameters needs to run on its own.
-pub fn impls(program: &Program<'_>) -> Option<TokenStream> {
-    let traits = [
-        quote!(),
-        quote!(__bt::Default),
-        quote!(__bt::Root),
-        quote!(__bt::futures::AsyncRoot),
-    ];
-    let traits = Some(traits).filter(|_| program.tree.params.is_empty())?;
-    let [inherent, default, root, async_root] = traits.map(|it| program.impl_for_tree(it));
+pub fn impls(program: &Program<'_>) -> Option<Code> {
+    if !program.tree.params.is_empty() {
+        return None;
+    }
+    let inherent = program.impl_for_tree(quote!());
+    let traits = ["Default", "Root", "futures::AsyncRoot"].map(runtime);
+    let [default, root, async_root] = traits.map(|it| program.impl_for_tree(it));
     let io = program.header.io.as_ref();
     let calls = io.map_or_else(|| plain_calls(program), |io| async_calls(program, &io.ty));
     let async_root = quote_spanned! {blame::at_name(program)=>
@@ -182,7 +177,7 @@ pub fn impls(program: &Program<'_>) -> Option<TokenStream> {
     })
 }
 
-fn behavior_tree(program: &Program<'_>) -> TokenStream {
+fn behavior_tree(program: &Program<'_>) -> Code {
     let context = &program.context;
     let header = program.impl_for_context("BehaviorTree");
     let krate = &program.header.krate;
@@ -211,7 +206,7 @@ fn behavior_tree(program: &Program<'_>) -> TokenStream {
 }
 
 /// Makes a `dt` of another crate's `Duration` one error, on that type.
-fn check_dt(program: &Program<'_>) -> Option<TokenStream> {
+fn check_dt(program: &Program<'_>) -> Option<Code> {
     let (_, ty) = program.header.dt.as_ref()?;
     let given = quote_spanned!(located(blame::ends(ty).1)=> __dt);
     let expected = quote_spanned!(located(blame::ends(ty).0)=> __bt::Duration);

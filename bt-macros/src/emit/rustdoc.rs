@@ -7,7 +7,7 @@ use syn::{Attribute, Meta};
 use super::prelude::*;
 
 /// An attribute to follow the user's own.
-pub fn outline_doc(tree: &Tree) -> TokenStream {
+pub fn outline_doc(tree: &Tree) -> Code {
     let mut text = String::new();
     write_branch(tree, NodeId::ROOT, "", &mut text);
     // A longer fence than any in the users' text keeps all of it inside a block that is not Rust.
@@ -33,11 +33,8 @@ fn write_branch(tree: &Tree, id: NodeId, indent: &str, text: &mut String) {
         ["(", &source.arguments, ")"],
         ["  // ", &source.doc, ""],
     ];
-    let line: String = parts
-        .into_iter()
-        .filter(|it| !it[1].is_empty())
-        .flatten()
-        .collect();
+    let parts = parts.into_iter().filter(|it| !it[1].is_empty());
+    let line: String = parts.flatten().collect();
     *text += &(line.replace(char::is_control, " ") + "\n");
     for child in &tree[id].children {
         let is_last = tree[id].children.last() == Some(child);

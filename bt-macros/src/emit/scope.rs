@@ -6,9 +6,9 @@ use super::prelude::*;
 #[derive(Default)]
 pub struct Scope {
     pub patterns: Vec<Ident>,
-    pub types: Vec<TokenStream>,
+    pub types: Vec<Code>,
     /// Statements that must come before the expression.
-    pub prelude: TokenStream,
+    pub prelude: Code,
 }
 
 /// Something for each thing that is seen, in order.
@@ -32,25 +32,19 @@ impl Scope {
         let writes = expression.form.writes();
         let borrow = borrow(writes);
         let context = &program.context.anonymous;
-        let ctx = header
-            .context
-            .iter()
-            .map(|it| (it, quote!(#borrow #context), false));
-        let dt = header
-            .dt
-            .iter()
-            .map(|it| (&it.0, quote!(__bt::Duration), false));
-        let variables =
-            (expression.variables.iter()).filter_map(|&slot| match program[slot].role {
-                Role::Variable(it @ Variable { ty, .. }) => {
-                    Some((&it.name, quote!(#borrow #ty), it.is_read_only))
-                }
-                _ => None,
-            });
+        let ctx = (header.context.iter()).map(|it| (it, quote!(#borrow #context), false));
+        let dt = (header.dt.iter()).map(|it| (&it.0, quote!(__bt::Duration), false));
+        let roles = expression.variables.iter().map(|&slot| program[slot].role);
+        let variables = roles.filter_map(|role| match role {
+            Role::Variable(it @ Variable { name, ty, .. }) => {
+                Some((name, quote!(#borrow #ty), it.is_read_only))
+            }
+            _ => None,
+        });
 
         let mut scope = Self::default();
         let mut names = Vec::new();
-        let mut shadowing = TokenStream::new();
+        let mut shadowing = Code::new();
         for (name, ty, is_read_only) in ctx.chain(dt).chain(variables) {
             let text = name_of(name);
             // Saying that it is used keeps the lint for unused variables off the user's name.
@@ -71,13 +65,12 @@ impl Scope {
             scope.patterns.push(pattern);
             scope.types.push(ty);
         }
-        scope
-            .prelude
-            .extend([shadowing, hide_arm_bindings(expression.form)]);
+        shadowing.extend(hide_arm_bindings(expression.form));
+        scope.prelude.extend(shadowing);
         scope
     }
 
-    pub fn parameters(&self, form: Form<'_>) -> TokenStream {
+    pub fn parameters(&self, form: Form<'_>) -> Code {
         borrow!(self => patterns, types);
         if is_one_tuple(form) {
             quote!((#(#patterns,)*): (#(#types,)*))
@@ -89,7 +82,7 @@ impl Scope {
 
 /// Keeps a name that an enclosing arm has bound from meaning a variable further out. A use that is
 /// certain has [its own error](blame::uses_of_bindings).
-fn hide_arm_bindings(form: Form<'_>) -> TokenStream {
+fn hide_arm_bindings(form: Form<'_>) -> Code {
     let all: Vec<_> = form.parts().into_iter().flat_map(|it| &it.hidden).collect();
     let is_used = |name: &Ident| all.iter().any(|it| it.used.as_ref() == Some(name));
     let bindings = all.iter().map(|it| &it.binding).filter(|it| !is_used(it));
@@ -97,7 +90,7 @@ fn hide_arm_bindings(form: Form<'_>) -> TokenStream {
 }
 
 /// The arguments of a call of the expression's function that follow its operands.
-pub fn arguments(form: Form<'_>, seen: &[TokenStream]) -> TokenStream {
+pub fn arguments(form: Form<'_>, seen: &[Code]) -> Code {
     match form {
         Form::Step(Subtree { on: None, .. }) => quote!(probe, ctx),
         Form::Step(_) => quote!(probe, #(#seen),*),

@@ -6,12 +6,7 @@ use super::memory::{field_name, variant_path};
 use super::prelude::*;
 
 /// Matches a thread's tag in these states.
-pub fn pattern(
-    program: &Program<'_>,
-    id: ThreadId,
-    states: &Range<usize>,
-    phase: Phase,
-) -> TokenStream {
+pub fn pattern(program: &Program<'_>, id: ThreadId, states: &Range<usize>, phase: Phase) -> Code {
     let Some(tag) = program.layout.tags[id.0] else {
         let [start, last] = [states.start, states.end - 1].map(number);
         return quote!(#start..=#last);
@@ -22,12 +17,7 @@ pub fn pattern(
     quote!(#(#patterns)|*)
 }
 
-fn variants(
-    program: &Program<'_>,
-    of: EnumId,
-    states: &Range<usize>,
-    phase: Phase,
-) -> Vec<TokenStream> {
+fn variants(program: &Program<'_>, of: EnumId, states: &Range<usize>, phase: Phase) -> Vec<Code> {
     let mut patterns = Vec::new();
     for &id in program.layout.overlapping(of, states) {
         let variant = &program.layout[id];
@@ -36,11 +26,8 @@ fn variants(
         if let Some(inner) = (variant.inner).filter(|_| !is_whole || phase != Phase::Either) {
             let name = field_name(program, program.layout[inner].field);
             let inside = variants(program, inner, states, phase);
-            patterns.extend(
-                inside
-                    .first()
-                    .map(|_| quote!(#path { #name: #(#inside)|*, .. })),
-            );
+            let has_any = !inside.is_empty();
+            patterns.extend(has_any.then(|| quote!(#path { #name: #(#inside)|*, .. })));
             continue;
         }
         patterns.extend((phase != Phase::Stopping).then(|| quote!(#path { .. })));
@@ -53,36 +40,28 @@ fn variants(
 }
 
 /// Within [`Access::with_slots`] of the thread's tag.
-pub fn is_in(
-    access: &Access<'_>,
-    id: ThreadId,
-    states: &Range<usize>,
-    phase: Phase,
-) -> TokenStream {
-    let tag = access.place(access.program[id].tag);
-    let pattern = pattern(access.program, id, states, phase);
+pub fn is_in(access: &Access<'_>, id: ThreadId, states: &Range<usize>, phase: Phase) -> Code {
+    let tag = access.place(access[id].tag);
+    let pattern = pattern(access, id, states, phase);
     quote!((match #tag { #pattern => true, _ => false }))
 }
 
 /// An array that says which of a node's children are running.
-pub fn children_running(access: &Access<'_>, id: NodeId) -> TokenStream {
-    let children = access.program[id].children.iter();
-    let running = children.map(|&it| value::print(access, &access.program[it].is_running()));
+pub fn children_running(access: &Access<'_>, id: NodeId) -> Code {
+    let children = access[id].children.iter();
+    let running = children.map(|&it| value::print(access, &access[it].is_running()));
     quote!([#(#running),*])
 }
 
 /// For a thread with a clock of its own: that clock, and whether it is paused.
-pub fn own_clock(access: &Access<'_>, thread: ThreadId) -> Option<[TokenStream; 2]> {
-    let bit = access.place(access.program[thread].paused?);
-    Some([
-        access.place(access.program[thread].clock?),
-        quote!(#bit != 0),
-    ])
+pub fn own_clock(access: &Access<'_>, thread: ThreadId) -> Option<[Code; 2]> {
+    let [bit, clock] = [access[thread].paused?, access[thread].clock?].map(|it| access.place(it));
+    Some([clock, quote!(#bit != 0)])
 }
 
 /// A `u32`, within [`Access::with_slots`] of the thread's stored reason, or else of its tag.
-pub fn reason(access: &Access<'_>, id: ThreadId) -> TokenStream {
-    let thread = &access.program[id];
+pub fn reason(access: &Access<'_>, id: ThreadId) -> Code {
+    let thread = &access[id];
     if !thread.reason_in_tag {
         return thread.reason.map_or(quote!(0), |slot| access.read(slot));
     }
@@ -91,9 +70,9 @@ pub fn reason(access: &Access<'_>, id: ThreadId) -> TokenStream {
 }
 
 /// Whether that is one of these.
-pub fn has_reason(access: &Access<'_>, id: ThreadId, reasons: &Range<usize>) -> TokenStream {
-    let slot = access.program[id].stored_reason();
-    let plain = slot.filter(|&it| !types::is_optional_reason(access.program, it));
+pub fn has_reason(access: &Access<'_>, id: ThreadId, reasons: &Range<usize>) -> Code {
+    let slot = access[id].stored_reason();
+    let plain = slot.filter(|&it| !types::is_optional_reason(access, it));
     let reason = plain.map_or_else(|| reason(access, id), |it| access.place(it));
     match [reasons.start, reasons.end - 1].map(number) {
         [only, _] if reasons.len() == 1 => quote!((#reason == #only)),
@@ -102,14 +81,9 @@ pub fn has_reason(access: &Access<'_>, id: ThreadId, reasons: &Range<usize>) -> 
 }
 
 /// For a reason that `is_none` or not.
-pub fn set_reason(
-    access: &Access<'_>,
-    id: ThreadId,
-    reason: &TokenStream,
-    is_none: bool,
-) -> Option<TokenStream> {
-    let slot = access.program[id].reason?;
-    if access.program[id].reason_in_tag {
+pub fn set_reason(access: &Access<'_>, id: ThreadId, reason: &Code, is_none: bool) -> Option<Code> {
+    let slot = access[id].reason?;
+    if access[id].reason_in_tag {
         // The task that was stopping is dropped anyway.
         let mark = format_ident!("mark_{}", id.0);
         return (!is_none).then(|| quote!(run.#mark()));
@@ -117,14 +91,12 @@ pub fn set_reason(
     Some(access.with_slots(&[slot], access.write(slot, reason)))
 }
 
-pub fn set_state(access: &Access<'_>, thread: ThreadId, state: usize) -> Option<TokenStream> {
-    let layout = access.program.layout;
-    let slot = access.program[thread].tag;
+pub fn set_state(access: &Access<'_>, thread: ThreadId, state: usize) -> Option<Code> {
+    let layout = access.layout;
+    let slot = access[thread].tag;
     let Some(tag) = layout.tags[thread.0] else {
-        return Some(access.with_slots(
-            &[slot],
-            access.write(slot, &number(state).into_token_stream()),
-        ));
+        let state = number(state).into_token_stream();
+        return Some(access.with_slots(&[slot], access.write(slot, &state)));
     };
     let setter = match layout.variant_of(tag, state) {
         Some(variant) => setter(layout, variant)?,
@@ -134,26 +106,28 @@ pub fn set_state(access: &Access<'_>, thread: ThreadId, state: usize) -> Option<
 }
 
 /// Drops the variant of a node's scope.
-pub fn close(program: &Program<'_>, node: NodeId) -> Option<TokenStream> {
+pub fn close(program: &Program<'_>, node: NodeId) -> Option<Code> {
     let clear = clearer(program.layout[program.layout.scopes[node.0]?].of);
     Some(quote!(run.#clear()))
 }
 
 /// The id of the node in whose own state a thread is, or `u16::MAX`.
-pub fn leaf(thread: ThreadId) -> TokenStream {
+pub fn leaf(thread: ThreadId) -> Code {
     let leaf = format_ident!("__leaf_{}", thread.0);
     quote!(run.#leaf())
 }
 
 /// A pattern for the [leaves](leaf) at which a node's run memory is live.
-pub fn scope_leaves(program: &Program<'_>, id: NodeId) -> TokenStream {
-    let node = &program[id];
-    let last = number(if node.closes_early {
-        id.0
-    } else {
-        node.end - 1
-    });
+pub fn scope_leaves(program: &Program<'_>, id: NodeId) -> Code {
+    let is_alone = program[id].closes_early;
+    let last = number(if is_alone { id.0 } else { program[id].end - 1 });
     quote!(#id..=#last)
+}
+
+/// The code, unless it is empty, for a thread whose `leaf` is one of those.
+pub fn if_live(program: &Program<'_>, id: NodeId, code: Code) -> Option<Code> {
+    let leaves = scope_leaves(program, id);
+    if_any(code).map(|code| quote!(if let #leaves = leaf { #code }))
 }
 
 /// The variant of a scope has none, since opening that sets it.
@@ -167,10 +141,10 @@ fn clearer(of: EnumId) -> Ident {
 
 /// The methods of run memory that the code above calls. In a debug build each assignment of an enum
 /// takes that enum's size in stack, so none is made in a function that has many.
-pub fn methods(program: &Program<'_>) -> TokenStream {
+pub fn methods(program: &Program<'_>) -> Code {
     let layout = program.layout;
     let access = Access::exclusive(program, quote!({}));
-    let mut methods = TokenStream::new();
+    let mut methods = Code::new();
     for of in (0..layout.enums.len()).map(EnumId) {
         let states = layout[of].variants.iter().filter_map(|&variant| {
             let path = variant_path(program, variant, false);
@@ -181,7 +155,7 @@ pub fn methods(program: &Program<'_>) -> TokenStream {
             methods.extend(quote!(#[inline] fn #name(&mut self) { let run = self; #assign }));
         }
     }
-    for thread in program.machine.thread_ids() {
+    for thread in program.thread_ids() {
         methods.extend(leaf_method(program, thread));
         methods.extend((program[thread].reason_in_tag).then(|| mark_method(&access, thread)));
     }
@@ -189,18 +163,16 @@ pub fn methods(program: &Program<'_>) -> TokenStream {
     quote!(#header { #methods })
 }
 
-fn leaf_method(program: &Program<'_>, id: ThreadId) -> TokenStream {
+fn leaf_method(program: &Program<'_>, id: ThreadId) -> Code {
     let none = quote!(__bt::u16::MAX);
     let thread = &program[id];
     let access = Access::shared(program, none.clone());
-    let patterns =
-        (1..thread.states.len()).map(|it| pattern(program, id, &only(it), Phase::Either));
+    let states = (1..thread.states.len()).map(only);
+    let patterns = states.map(|it| pattern(program, id, &it, Phase::Either));
     let leaves = thread.states[1..].iter().map(|it| it.node);
     let tag = access.place(thread.tag);
-    let find = access.with_slots(
-        &[thread.tag],
-        quote!(match #tag { #(#patterns => #leaves,)* _ => #none }),
-    );
+    let find = quote!(match #tag { #(#patterns => #leaves,)* _ => #none });
+    let find = access.with_slots(&[thread.tag], find);
     // A plain field holds another thread's tag while this one's parent is not running.
     let is_live = program[thread.top].parent.map(|parent| {
         let leaves = scope_leaves(program, parent);
@@ -212,17 +184,17 @@ fn leaf_method(program: &Program<'_>, id: ThreadId) -> TokenStream {
 }
 
 /// Moves the running task to the variant that says it is stopping.
-fn mark_method(access: &Access<'_>, thread: ThreadId) -> TokenStream {
-    let program = access.program;
-    let layout = program.layout;
+fn mark_method(access: &Access<'_>, thread: ThreadId) -> Code {
+    let layout = access.layout;
     let tasks = (0..layout.variants.len()).map(VariantId);
     let tasks = tasks.filter(|&it| layout[it].can_stop && layout[layout[it].of].thread == thread);
     let moves = tasks.map(|variant| {
         let of = layout[variant].of;
-        let names = (layout[variant].fields.iter()).map(|&it| field_name(program, it));
+        let names = (layout[variant].fields.iter()).map(|&it| field_name(access, it));
         let fields = quote!({ #(#names,)* });
-        let [running, stopping] = [false, true].map(|it| variant_path(program, variant, it));
-        let place = access.field(layout[of].field);let idle = memory::idle(program, of);
+        let [running, stopping] = [false, true].map(|it| variant_path(access, variant, it));
+        let place = access.field(layout[of].field);
+        let idle = memory::idle(access, of);
         // The closure has a stack frame of its own.
         let moved = quote!(if let #running { .. } = #place {
             return (|| if let #running #fields = __bt::replace(&mut #place, #idle) { #place = #stopping #fields; })();

@@ -5,37 +5,35 @@ use std::collections::HashSet;
 use super::prelude::*;
 
 /// A type that uses the tree's parameters, if it has any, without owning one.
-pub fn marker(program: &Program<'_>) -> Option<TokenStream> {
+pub fn marker(program: &Program<'_>) -> Option<Code> {
     let generics = Some(&program.header.generics).filter(|_| program.is_generic)?;
     let lifetimes = generics.lifetimes().map(|it| &it.lifetime);
     let types = generics.type_params().map(|it| &it.ident);
     let theirs = memory_of_parameters(program).into_iter();
-    Some(
-        quote!(__bt::PhantomData<(#(fn() -> &#lifetimes (),)* #(fn() -> __bt::PhantomData<#types>,)* #(fn() -> #theirs,)*)>),
-    )
+    let uses = quote!(#(fn() -> &#lifetimes (),)* #(fn() -> __bt::PhantomData<#types>,)* #(fn() -> #theirs,)*);
+    Some(quote!(__bt::PhantomData<(#uses)>))
 }
 
 /// A type that names the memory of each subtree that is a type parameter, and each stored type such as
 /// `T::Name`. A derive on any type that holds it then asks the same trait of those.
-pub fn memory_of_parameters(program: &Program<'_>) -> Option<TokenStream> {
+pub fn memory_of_parameters(program: &Program<'_>) -> Option<Code> {
     let header = Some(program.header).filter(|it| program.is_generic && !it.derived.is_empty())?;
     let trees = (header.tree_parameters.iter()).filter_map(|it| header.type_parameter(it));
     let mut seen = HashSet::new();
-    let stored = (program.machine.slots.iter())
-        .filter_map(|it| Some(it.role.written_type()?.to_token_stream()));
-    let stored =
-        stored.filter(|it| header.has_projection(it.clone()) && seen.insert(it.to_string()));
+    let stored = program.slots.iter().filter_map(|it| it.role.written_type());
+    let is_new = |it: &Code| header.has_projection(it.clone()) && seen.insert(it.to_string());
+    let stored = stored.map(ToTokens::to_token_stream).filter(is_new);
     let named = if_any(quote!(#(#trees::__Run, #trees::__Kept, #trees::__Params,)* #(#stored,)*))?;
     Some(quote!((#named)))
 }
 
-pub fn set(bytes: usize) -> TokenStream {
+pub fn set(bytes: usize) -> Code {
     let bytes = number(bytes);
     quote!(__bt::Bits::<#bytes>)
 }
 
 /// The subtree that has this slot, if one does, as an implementor of the run time's trait of this name.
-pub fn subtree_as(program: &Program<'_>, slot: SlotId, name: &str) -> Option<TokenStream> {
+pub fn subtree_as(program: &Program<'_>, slot: SlotId, name: &str) -> Option<Code> {
     let ty = blame::subtree_type(program, program[slot].node)?;
     let name = runtime(name);
     Some(quote!(<#ty as #name>))
@@ -47,7 +45,7 @@ pub fn is_number(program: &Program<'_>, slot: SlotId) -> bool {
 }
 
 /// The type of a slot's value. A tag that is an enum has that type instead.
-pub fn slot_type(program: &Program<'_>, slot: SlotId) -> TokenStream {
+pub fn slot_type(program: &Program<'_>, slot: SlotId) -> Code {
     let role = program[slot].role;
     let subtree = subtree_as(program, slot, "Memory");
     let stored = || role.written_type().map(|ty| blame::stored(program, ty));
@@ -59,7 +57,7 @@ pub fn slot_type(program: &Program<'_>, slot: SlotId) -> TokenStream {
         (Role::Backlog, _) => quote!(__bt::Backlog),
         (_, None) => stored().unwrap_or_default(),
         _ if is_optional_reason(program, slot) => {
-            let can_pend = program.constant(&program.machine.constant("CAN_PEND"));
+            let can_pend = program.constant(&program.constant_named("CAN_PEND"));
             quote!(__bt::Reason<{ #can_pend as __bt::usize }>)
         }
         (_, Some(Storage::Notes(_))) => quote!(__bt::Noted<#subtree::Notes>),
@@ -72,7 +70,7 @@ pub fn slot_type(program: &Program<'_>, slot: SlotId) -> TokenStream {
     }
 }
 
-fn option(ty: &impl ToTokens) -> TokenStream {
+fn option(ty: &impl ToTokens) -> Code {
     quote!(__bt::Option<#ty>)
 }
 
@@ -98,7 +96,7 @@ fn may_be_missing(program: &Program<'_>, slot: SlotId) -> bool {
     program.is_saved && is!(Node)(program[slot].role) && program[slot].lifetime != Lifetime::Run
 }
 
-pub fn stored_type(program: &Program<'_>, slot: SlotId) -> TokenStream {
+pub fn stored_type(program: &Program<'_>, slot: SlotId) -> Code {
     match slot_type(program, slot) {
         ty if is_optional(program, slot) => option(&ty),
         ty => ty,
@@ -106,14 +104,14 @@ pub fn stored_type(program: &Program<'_>, slot: SlotId) -> TokenStream {
 }
 
 /// What to store for a value, or without one for what the slot starts as.
-pub fn stored(program: &Program<'_>, slot: SlotId, value: Option<TokenStream>) -> TokenStream {
+pub fn stored(program: &Program<'_>, slot: SlotId, value: Option<Code>) -> Code {
     match value.or_else(|| (!may_be_missing(program, slot)).then(|| blank(program, slot))) {
         Some(value) if !is_optional(program, slot) => value,
         value => optional(value),
     }
 }
 
-fn blank(program: &Program<'_>, slot: SlotId) -> TokenStream {
+fn blank(program: &Program<'_>, slot: SlotId) -> Code {
     let subtree = subtree_as(program, slot, "Memory");
     match program[slot].role {
         Role::SubtreeRun(_) => quote!(#subtree::idle()),
@@ -139,5 +137,5 @@ fn blank(program: &Program<'_>, slot: SlotId) -> TokenStream {
 pub fn is_optional_reason(program: &Program<'_>, slot: SlotId) -> bool {
     Storage::of(program.machine, slot) == Some(Storage::Reason(8))
         && !program.is_generic
-        && program.machine.constants["CAN_PEND"] != true.into()
+        && program.constants["CAN_PEND"] != true.into()
 }

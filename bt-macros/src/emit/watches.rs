@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 fn branches<'a>(program: &'a Program<'a>, thread: ThreadId) -> impl Iterator<Item = &'a Branch> {
-    (program.machine.branches.iter()).filter(move |it| program[it.owner].thread == thread)
+    (program.branches.iter()).filter(move |it| program[it.owner].thread == thread)
 }
 
 /// The leaves from and up to which a branch is watched.
@@ -13,8 +13,8 @@ fn later_leaves(program: &Program<'_>, branch: &Branch) -> [Literal; 2] {
     [from, if is_at_root { u16::MAX.into() } else { end }].map(number)
 }
 
-fn note(program: &Program<'_>, branch: &Branch, watcher: &Watcher) -> TokenStream {
-    let is_take = |it: &Watcher| program.machine.slot(it.gate, is!(Held)).is_some();
+fn note(program: &Program<'_>, branch: &Branch, watcher: &Watcher) -> Code {
+    let is_take = |it: &Watcher| program.slot(it.gate, is!(Held)).is_some();
     let flag = watcher.was_open.and_then(|it| flags::bit(program, it));
     let note = match (flag, watcher.bit_in_parent.map(number)) {
         _ if is_take(watcher) => return quote!(__bt::Note::Take),
@@ -30,7 +30,7 @@ fn note(program: &Program<'_>, branch: &Branch, watcher: &Watcher) -> TokenStrea
 }
 
 /// A constant: the run time's `Watch`es of a thread, if it has any.
-fn table(program: &Program<'_>, thread: ThreadId) -> Option<TokenStream> {
+fn table(program: &Program<'_>, thread: ThreadId) -> Option<Code> {
     let rows = branches(program, thread).map(|branch| {
         let [from, end] = later_leaves(program, branch);
         let gates = branch.watchers.iter().map(|it| it.gate);
@@ -41,26 +41,26 @@ fn table(program: &Program<'_>, thread: ThreadId) -> Option<TokenStream> {
 }
 
 /// That of the root's thread is also read while the tree is not running.
-pub fn root_table(program: &Program<'_>) -> Option<TokenStream> {
+pub fn root_table(program: &Program<'_>) -> Option<Code> {
     let table = table(program, ThreadId::ROOT)?;
     Some(quote!(const __WATCHES: &'static [__bt::Watch] = #table;))
 }
 
 /// What a tree that is running has of a subtree's notes.
-pub fn subtree_notes(program: &Program<'_>, subtree: NodeId) -> TokenStream {
-    let mut slots = program.machine.branches.iter().filter_map(|it| it.notes);
+pub fn subtree_notes(program: &Program<'_>, subtree: NodeId) -> Code {
+    let mut slots = program.branches.iter().filter_map(|it| it.notes);
     let slot = slots.find(|&it| program[it].node == subtree);
     slot.map_or(quote!(__bt::Notes::NONE), |it| notes::place(program, it))
 }
 
-fn report_subtree(program: &Program<'_>, slot: SlotId, notes: &TokenStream) -> TokenStream {
+fn report_subtree(program: &Program<'_>, slot: SlotId, notes: &Code) -> Code {
     let id = program[slot].node;
     let subtree = types::subtree_as(program, slot, "Inspect");
     quote!(#subtree::report_notes(#notes, &mut report.subtree(#id));)
 }
 
 /// Statements for a thread that is suspended at `leaf`.
-pub fn of_thread(program: &Program<'_>, thread: ThreadId) -> TokenStream {
+pub fn of_thread(program: &Program<'_>, thread: ThreadId) -> Code {
     let flags = (program.layout.flags > 0).then(|| quote!(&run.flags.0));
     let flags = flags.unwrap_or(quote!(&[]));
     let own = table(program, thread).map(|table| {
@@ -81,7 +81,7 @@ pub fn of_thread(program: &Program<'_>, thread: ThreadId) -> TokenStream {
 }
 
 /// `Inspect::report_notes`.
-pub fn of_root_head(program: &Program<'_>) -> TokenStream {
+pub fn of_root_head(program: &Program<'_>) -> Code {
     let own = notes::has_own_watchers(program)
         .then(|| quote!(report.root_watches(Self::__WATCHES, &notes.flags.0, notes);));
     let slots = notes::below_root(program).into_iter();

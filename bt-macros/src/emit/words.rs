@@ -18,7 +18,7 @@ pub fn number(value: usize) -> Literal {
 }
 
 impl ToTokens for NodeId {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
+    fn to_tokens(&self, tokens: &mut Code) {
         number(self.0).to_tokens(tokens);
     }
 }
@@ -38,10 +38,10 @@ pub fn located(span: Span) -> Span {
 }
 
 /// An item of the run time, such as `Timer::DUE`.
-pub fn runtime(path: &str) -> TokenStream {
+pub fn runtime(path: &str) -> Code {
     /// Those of its module `short`.
     const SHORT: &str =
-        "Done Failure Running Success Outcome Timer is_some keep_one_copy read_again";
+        "Done Failure Running Success Outcome Timer is_some keep_one_copy read_again u32";
 
     let mut segments = path.split("::").peekable();
     let short = segments.next_if(|first| SHORT.split(' ').any(|it| it == *first));
@@ -50,22 +50,26 @@ pub fn runtime(path: &str) -> TokenStream {
     quote!(#first #(::#rest)*)
 }
 
+pub fn invoke(function: impl ToTokens, operands: &[Code]) -> Code {
+    quote!(#function(#(#operands),*))
+}
+
 /// A variant of one of our enums, as that of the run time's which has the same.
-pub fn variant(value: &impl Debug) -> TokenStream {
+pub fn variant(value: &impl Debug) -> Code {
     format!("{value:?}").parse().unwrap_or_default()
 }
 
-pub fn optional(value: Option<impl ToTokens>) -> TokenStream {
+pub fn optional(value: Option<impl ToTokens>) -> Code {
     value.map_or(quote!(__bt::None), |it| quote!(__Some(#it)))
 }
 
 /// The code, unless it is empty.
-pub fn if_any(code: TokenStream) -> Option<TokenStream> {
+pub fn if_any(code: Code) -> Option<Code> {
     Some(code).filter(|it| !it.is_empty())
 }
 
 /// Joins tests with `&&` or `||`. Nested by halves, because the compiler recurses along a chain.
-pub fn join(operator: &TokenStream, tests: &[TokenStream]) -> TokenStream {
+pub fn join(operator: &Code, tests: &[Code]) -> Code {
     match tests {
         [] => quote!(false),
         [first, rest @ ..] if rest.len() < 16 => quote!((#first #(#operator #rest)*)),

@@ -12,7 +12,7 @@ use super::prelude::*;
 pub fn add_reasons(cx: &mut Cx<'_>, id: NodeId, rule: Rule, plans: &[&'static str]) -> usize {
     let thread = cx[id].thread;
     let first = cx[thread].reasons.len();
-    for &plan in if cx[id].can_run() { plans } else { &[] } {
+    for &plan in if cx[id].can_run { plans } else { &[] } {
         let reason = Reason {
             node: Some(id),
             plan,
@@ -60,10 +60,8 @@ pub fn carry_on_at(cx: &mut Cx<'_>, id: NodeId, carry_on: Label) {
 pub fn minds_a_second_step(cx: &Cx<'_>, id: NodeId) -> Value {
     let minds = |&slot: &SlotId| is!(Since | Turns | SubtreeRun | Reason)(cx[slot].role);
     let inner = cx[id].reasons.end..cx[cx[id].thread].reasons.len();
-    can_occur(cx, id, inner)
-        | cx.any_in(id, |it| {
-            cx[it].slots.iter().any(minds) || cx[it].rule.shields()
-        })
+    let is_involved = |it: NodeId| cx[it].slots.iter().any(minds) || cx[it].rule.shields();
+    can_occur(cx, id, inner) | cx.any_in(id, is_involved)
 }
 
 /// A constant: whether an abort for any of these reasons of the node's thread can be pending.
@@ -84,13 +82,13 @@ pub fn stop_for(cx: &Cx<'_>, thread: ThreadId, reason: impl Into<Value>, again: 
     apply!(Op::Stop(cx[thread].stop), cx.now(), reason.into(), again)
 }
 
-/// Makes such a call, whose reason is this one or one that follows it, and goes on if that is done.
-pub fn call_stop(code: &mut Draft, call: Value, reason: usize, pending: Label) {
-    let site = code.block();
-    code.function.stops.push((site, reason));
-    labels!(code => done);
-    code.branch(call, done, pending);
-    code.place(done);
+/// Makes such a call, whose reason is the `lowest` or one that follows it, and goes on if that is done.
+pub fn call_stop(cx: &mut Cx<'_>, thread: ThreadId, call: Value, lowest: usize, pending: Label) {
+    let site = cx.code.block();
+    cx.code.function[site].stops = Some((thread, lowest));
+    labels!(cx => done);
+    cx.branch(call, done, pending);
+    cx.place(done);
 }
 
 /// Makes one, and clears [`Local::Done`] if it is pending.
@@ -98,17 +96,18 @@ pub fn stop_too(cx: &mut Cx<'_>, stop: Value) {
     cx.unless(stop, |cx| cx.set(Local::Done, false));
 }
 
-/// Begins or carries on the abort of the node's children, and goes on once that is done, with
-/// [`Local::Resumed`] set if it can be pending.
+/// Begins or carries on the abort of the node's children, and goes on once that is done. For a selector,
+/// that sets [`Local::Resumed`] if it can be pending.
 pub fn interrupt(cx: &mut Cx<'_>, id: NodeId, reason: Value, again: Value, exits: Exits) {
     let thread = cx[id].thread;
     let stop = stop_for(cx, thread, &reason, again);
     if !cx[id].can_pend {
         return cx.run(stop);
     }
-    let first = cx[id].reasons.start;
-    call_stop(&mut cx.code, stop, first, exits.running);
-    cx.set(Local::Resumed, Op::Reason(thread).equals(reason));
+    call_stop(cx, thread, stop, cx[id].reasons.start, exits.running);
+    if cx[id].rule == Rule::Selector {
+        cx.set(Local::Resumed, Op::Reason(thread).equals(reason));
+    }
     set_reason(cx, thread, Reason::NONE);
 }
 
@@ -160,12 +159,7 @@ pub fn trace_interrupt(cx: &mut Cx<'_>, id: NodeId, cause: impl Into<Value>, tes
 }
 
 /// Has the stop function return at this node if the abort is the node's own. `body` lowers the children.
-pub fn limit_own_aborts<'t>(
-    cx: &mut Cx<'t>,
-    id: NodeId,
-    exits: Exits,
-    body: impl FnOnce(&mut Cx<'t>, Exits),
-) {
+pub fn limit_own_aborts<'t>(cx: &mut Cx<'t>, id: NodeId, exits: Exits, body: impl Body<'t>) {
     labels!(cx.stop => stopped, pending);
     body(cx, exits.stopping_at(stopped, pending));
     let is_from_above = Local::Why.less_than(cx[id].reasons.start) | cx[id].reasons.is_empty();
@@ -181,8 +175,8 @@ pub fn watch<'t>(
     cx: &mut Cx<'t>,
     id: NodeId,
     exits: Exits,
-    work: impl FnOnce(&mut Cx<'t>),
-    body: impl FnOnce(&mut Cx<'t>, Exits),
+    work: impl Writer<'t>,
+    body: impl Body<'t>,
 ) {
     limit_own_aborts(cx, id, exits, |cx, exits| {
         on_each_tick(cx, id, work, |cx| body(cx, exits));
@@ -193,8 +187,8 @@ pub fn watch<'t>(
 pub fn has_pending(cx: &Cx<'_>, id: NodeId) -> Value {
     let thread = cx[id].thread;
     let in_thread = |&it: &NodeId| cx[it].thread == thread && cx[it].can_pend;
-    let inside = cx.machine.branch(id).filter(in_thread).map(|below| {
-        let subtree = cx.machine.slot(below, is!(SubtreeRun)).map(Op::HasPending);
+    let inside = cx.branch_ids(id).filter(in_thread).map(|below| {
+        let subtree = cx.slot(below, is!(SubtreeRun)).map(Op::HasPending);
         let threads = cx[below].threads.iter();
         let threads = threads.map(|&it| has_pending(cx, cx[it].top));
         cx[below].is_running() & subtree.map_or_else(|| Value::any(threads), Value::from)

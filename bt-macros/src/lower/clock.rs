@@ -30,7 +30,7 @@ pub fn is_due(cx: &Cx<'_>, slot: SlotId) -> Value {
 
 /// Comes once in each later tick of the timer's run, before it is read.
 pub fn count_down(cx: &mut Cx<'_>, slot: SlotId) {
-    if cx.machine.is_countdown(slot) {
+    if cx.is_countdown(slot) {
         cx.push(Statement::CountDown(slot));
     }
 }

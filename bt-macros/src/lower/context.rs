@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::mem;
-use std::ops::{Index, IndexMut};
+use std::ops::{Deref, DerefMut};
 
 use super::prelude::*;
 
@@ -25,7 +25,6 @@ pub struct Cx<'t> {
 /// What lowering knows of a node, and later stages do not need. Editing a duration or a count never changes it.
 #[derive(Default)]
 pub struct Facts<'t> {
-    pub can_run: bool,
     /// Whether the run memory of its branch can hold a timer.
     pub timed: bool,
     pub depth: usize,
@@ -116,7 +115,7 @@ impl<'t> Cx<'t> {
 
     /// Whether a node or any below it passes a test.
     pub fn any_in(&self, top: NodeId, test: impl FnMut(NodeId) -> bool) -> bool {
-        self.machine.branch(top).any(test)
+        self.branch_ids(top).any(test)
     }
 
     /// Whether the node was entered in this tick, if its code has set that.
@@ -129,23 +128,18 @@ impl<'t> Cx<'t> {
     }
 
     /// Writes to the stop function in place of the tick.
-    pub fn in_stop(&mut self, write: impl FnOnce(&mut Self)) {
+    pub fn in_stop(&mut self, write: impl Writer<'t>) {
         mem::swap(&mut self.code, &mut self.stop);
         write(self);
         mem::swap(&mut self.code, &mut self.stop);
     }
 
     /// Writes a function for a node, in the middle of any other.
-    pub fn function(
-        &mut self,
-        of: Purpose,
-        id: NodeId,
-        body: impl FnOnce(&mut Self),
-    ) -> FunctionId {
+    pub fn function(&mut self, of: Purpose, id: NodeId, body: impl Writer<'t>) -> FunctionId {
         let outer = mem::replace(&mut self.code, Draft::new(of, id));
         body(self);
         let function = mem::replace(&mut self.code, outer).function;
-        FunctionId(push(&mut self.machine.functions, function))
+        FunctionId(push(&mut self.functions, function))
     }
 
     pub fn add_slot(&mut self, node: NodeId, lifetime: Lifetime, role: Role<'t>) -> SlotId {
@@ -154,7 +148,7 @@ impl<'t> Cx<'t> {
             role,
             lifetime,
         };
-        let id = SlotId(push(&mut self.machine.slots, slot));
+        let id = SlotId(push(&mut self.slots, slot));
         if let Some(owner) = self[id].owner() {
             self[owner].slots.push(id);
         }
@@ -169,20 +163,23 @@ impl<'t> Cx<'t> {
     }
 
     pub fn kept_slot(&mut self, node: NodeId, role: Role<'t>) -> SlotId {
-        let scope = self.tree.scope_of(node);
-        self.add_slot(node, scope.map_or(Lifetime::Kept, Lifetime::Scoped), role)
+        self.add_slot(node, self.kept_lifetime(node), role)
+    }
+
+    pub fn kept_lifetime(&self, node: NodeId) -> Lifetime {
+        (self.tree.scope_of(node)).map_or(Lifetime::Kept, Lifetime::Scoped)
     }
 
     /// A slot that the node has been given.
     pub fn slot_of(&self, node: NodeId, wanted: impl Fn(Role<'_>) -> bool) -> SlotId {
-        self.machine.slot(node, wanted).unwrap_or_default()
+        self.slot(node, wanted).unwrap_or_default()
     }
 
     /// What makes the node's kept memory: the tree's first tick, or the entry of its `Scope`.
     pub fn start_of(&mut self, node: NodeId) -> &mut Start {
         match self.tree.scope_of(node) {
             Some(scope) => &mut self.facts[scope.0].start,
-            None => &mut self.machine.start,
+            None => &mut self.start,
         }
     }
 }
@@ -193,22 +190,22 @@ impl Builder for Cx<'_> {
     }
 }
 
-impl<'t, Id> Index<Id> for Cx<'t>
-where
-    Machine<'t>: Index<Id>,
-{
-    type Output = <Machine<'t> as Index<Id>>::Output;
+impl<'t> Deref for Cx<'t> {
+    type Target = Machine<'t>;
 
-    fn index(&self, id: Id) -> &Self::Output {
-        &self.machine[id]
+    fn deref(&self) -> &Machine<'t> {
+        &self.machine
     }
 }
 
-impl<'t, Id> IndexMut<Id> for Cx<'t>
-where
-    Machine<'t>: IndexMut<Id>,
-{
-    fn index_mut(&mut self, id: Id) -> &mut Self::Output {
-        &mut self.machine[id]
+impl DerefMut for Cx<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.machine
     }
 }
+
+/// A closure that writes code, and one that is given its exits.
+pub trait Writer<'t>: FnOnce(&mut Cx<'t>) {}
+impl<'t, F: FnOnce(&mut Cx<'t>)> Writer<'t> for F {}
+pub trait Body<'t>: FnOnce(&mut Cx<'t>, Exits) {}
+impl<'t, F: FnOnce(&mut Cx<'t>, Exits)> Body<'t> for F {}

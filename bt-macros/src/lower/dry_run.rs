@@ -24,7 +24,10 @@ pub fn dry_run(cx: &mut Cx<'_>, id: NodeId, exits: Exits) {
         Kind::Match(choice) => {
             let arm = evaluate(cx, id, "arm", Form::Arm(choice));
             wake_if_changing(cx, id, &arm);
-            matching::by_index(cx, id, arm, |cx, child| dry_run(cx, child, exits));
+            for (child, entry) in matching::by_index(cx, id, arm) {
+                cx.place(entry);
+                dry_run(cx, child, exits);
+            }
         }
         Kind::Gate(_) => chain(cx, id, exits),
         Kind::Invert => child(cx, exits.failure, exits.success),
@@ -51,14 +54,14 @@ pub fn dry_test<'t>(cx: &mut Cx<'t>, id: NodeId, test: &'t Expr, then: Label, ot
 /// For a composite that takes its children in order for as long as they return `goes_on`.
 fn in_order(cx: &mut Cx<'_>, id: NodeId, goes_on: Verdict, exits: Exits) {
     let children = cx.children(id);
-    let position = cx.machine.slot(id, is!(ResumeAt));
-    let entries = cx.switch_on_index(position.map_or(0.into(), Read), children.len());
+    let position = cx.slot(id, is!(ResumeAt));
+    let entries = matching::by_index(cx, id, position.map_or(0.into(), Read));
     // A run that would leave `resume` at another child changes something.
     let end = |cx: &mut Cx<'_>, index: usize, verdict: Verdict| {
         let stays = position.map_or(true.into(), |it| Read(it).equals(index));
         cx.branch(stays, exits.of(verdict), cx.code.busy);
     };
-    for (index, (&child, entry)) in children.iter().zip(entries).enumerate() {
+    for (index, (child, entry)) in entries.into_iter().enumerate() {
         labels!(cx => next, decided);
         cx.place(entry);
         let ends = exits.ending_at(decided, decided);

@@ -30,8 +30,8 @@ pub fn expression<'t>(
     const FEW_VARIABLES: usize = 8;
 
     let mut variables = variables(cx, id);
-    let many = (variables.len() > FEW_VARIABLES).then(|| form.words());
-    let many = many.flatten();
+    let many = Some(form).filter(|_| variables.len() > FEW_VARIABLES);
+    let many = many.and_then(Form::words);
     // These may be evaluated while a variable that they do not name has no value.
     let lends_context = matches!(form, Form::Step(_));
     let is_looked_at = cx.facts[id.0].is_in_root_head && !form.stands_in_lane();
@@ -53,12 +53,10 @@ pub fn expression<'t>(
 
 /// The variables above a node, outermost first.
 fn variables(cx: &Cx<'_>, id: NodeId) -> Vec<SlotId> {
-    let above = cx.tree.ancestors(id);
-    let mut variables = above
-        .filter_map(|it| cx.machine.slot(it, is!(Variable)))
-        .collect::<Vec<_>>();
-    variables.reverse();
-    [cx.params.clone(), variables].concat()
+    let slot = |it| cx.slot(it, is!(Variable));
+    let mut above: Vec<_> = cx.tree.ancestors(id).filter_map(slot).collect();
+    above.reverse();
+    [cx.params.clone(), above].concat()
 }
 
 fn original<'t>(

@@ -8,9 +8,8 @@ use std::ops::Range;
 use super::prelude::*;
 
 pub fn lower_foresee(cx: &mut Cx<'_>) {
-    let has_work = |&id: &NodeId| {
-        (cx.kind(id).subtree().is_some() || is_watcher(cx, id)) && is_spared(cx, id).may_hold()
-    };
+    let can_abort = |id: NodeId| cx.kind(id).subtree().is_some() || is_watcher(cx, id);
+    let has_work = |&id: &NodeId| can_abort(id) && is_spared(cx, id).may_hold();
     let nodes: Vec<_> = cx.tree.ids().filter(has_work).collect();
     if !nodes.is_empty() {
         status_function(cx, Purpose::Foresee, NodeId::ROOT, |cx, exits| {
@@ -31,11 +30,8 @@ fn foresee(cx: &mut Cx<'_>, id: NodeId, aborts: Label) {
         code(cx, aborts);
     } else if let Some(subtree) = cx.kind(id).subtree() {
         let status = subtree::foresee(cx, id, subtree);
-        cx.switch(
-            status,
-            [(Value::SUCCESS, next), (Value::FAILURE, aborts)],
-            unsure,
-        );
+        let sure = [(Value::SUCCESS, next), (Value::FAILURE, aborts)];
+        cx.switch(status, sure, unsure);
     }
     cx.jump(next);
     cx.between(unsure, next, |cx| cx.set(Local::MayAbort, true));
@@ -44,7 +40,7 @@ fn foresee(cx: &mut Cx<'_>, id: NodeId, aborts: Label) {
 
 /// The node must have been lowered.
 pub fn is_watcher(cx: &Cx<'_>, id: NodeId) -> bool {
-    cx[id].can_run() && matches!(cx.facts[id.0].sleep, Sleep::Watcher(..))
+    cx[id].can_run && matches!(cx.facts[id.0].sleep, Sleep::Watcher(..))
 }
 
 /// Whether the leaf that is spared, or that is being asked about, is in this branch.
@@ -64,10 +60,7 @@ pub fn is_spared_among(cx: &Cx<'_>, nodes: Range<usize>) -> Value {
 }
 
 pub fn if_spared(cx: &mut Cx<'_>, id: NodeId, target: Label) {
-    let is_spared = is_spared(cx, id);
-    if is_spared.may_hold() {
-        cx.jump_if(is_spared, target);
-    }
+    cx.when(is_spared(cx, id), |cx| cx.jump(target));
 }
 
 /// Ticks a child that may have another tick in the same call, when its watchers must be heard.

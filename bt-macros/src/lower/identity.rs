@@ -23,9 +23,8 @@ fn identity(cx: &Cx<'_>, id: NodeId) -> Identity {
     let source = &cx.tree[id].source;
     let arguments = without_layout(&source.arguments);
     let subtree = kind.subtree().map(|it| &it.ty);
-    let types = subtree
-        .map(inner_types)
-        .or(shape::stored_type(cx, id).map(all_types));
+    let stored = shape::stored_type(cx, id).map(all_types);
+    let types = subtree.map(inner_types).or(stored);
     let untuned = subtree.map(|ty| without_layout(&ty.to_token_stream().to_string()));
     // The number of a macro's call says only where that is.
     let label = source.full_label().filter(|it| !it.contains('#'));
@@ -44,10 +43,8 @@ fn identity(cx: &Cx<'_>, id: NodeId) -> Identity {
         flags: [kind.gate().is_some(), watches, keeps, kind.tag().is_some()],
         title: match cx.children(id) {
             // Gates that keep a count often differ only below.
-            &[child] if keeps => {
-                format!("{} {{ {} }}", title(source), title(&cx.tree[child].source))
-            }
-            _ => title(source),
+            &[child] if keeps => format!("{} {{ {} }}", title(cx, id), title(cx, child)),
+            _ => title(cx, id),
         },
         lock: shape::lock_owner(cx, id),
         when_cut: when_cut(cx, id).filter(|_| cx.tree.scope_of(id).is_none()),
@@ -61,12 +58,11 @@ fn digest_or_zero(text: &str) -> u32 {
 
 /// A cooldown's tag, or the options without which a node's run means something else.
 fn detail(kind: &Kind) -> String {
-    let count = match kind {
-        Kind::ForEach(each) => usize::from(each.resume),
-        Kind::Gate(Gate {
-            test: Test::Decorator(_),
-            watch,
-        }) => usize::from(watch.own) + usize::from(watch.own && watch.lower),
+    let count = match (kind, kind.gate()) {
+        (Kind::ForEach(each), _) => usize::from(each.resume),
+        (_, Some(Gate { watch, .. })) if kind.user_node().is_some() => {
+            usize::from(watch.own) + usize::from(watch.own && watch.lower)
+        }
         _ => usize::from(kind.user_node().is_some_and(|it| it.keep)),
     };
     kind.tag().map_or("+".repeat(count), name_of)
@@ -76,10 +72,7 @@ fn when_cut(cx: &Cx<'_>, id: NodeId) -> Option<Fact> {
     match &cx.kind(id).gate()?.test {
         Test::RunLimit(_, after) if after.abort => Some(Fact::Runs(1)),
         Test::Cooldown(it) if it.after.abort && it.lock.is_none() => match it.time.longest() {
-            u64::MAX => cx
-                .machine
-                .slot(id, is!(Trigger))
-                .map(|_| Fact::LocksAtStart),
+            u64::MAX => cx.slot(id, is!(Trigger)).map(|_| Fact::LocksAtStart),
             nanos => Some(Fact::Locked(nanos)),
         },
         _ => None,
@@ -87,9 +80,10 @@ fn when_cut(cx: &Cx<'_>, id: NodeId) -> Option<Fact> {
 }
 
 /// What a report calls a node that has no label.
-fn title(source: &Source) -> String {
+fn title(cx: &Cx<'_>, id: NodeId) -> String {
     const LONGEST: usize = 48;
 
+    let source = &cx.tree[id].source;
     let arguments = &source.arguments;
     match arguments.char_indices().nth(LONGEST) {
         _ if arguments.is_empty() => source.kind.to_owned(),

@@ -9,7 +9,7 @@ use crate::machine::Job;
 /// The first from the node with this index on.
 pub fn ticket(cx: &Cx<'_>, index: usize) -> Ticket {
     let facts = cx.facts.get(index);
-    facts.map_or(cx.machine.last_ticket, |it| it.ticket)
+    facts.map_or(cx.last_ticket, |it| it.ticket)
 }
 
 pub fn has_futures(cx: &Cx<'_>, top: NodeId) -> bool {
@@ -43,12 +43,8 @@ fn add_jobs(cx: &mut Cx<'_>, node: NodeId, is_live: &Value, jobs: &mut Vec<Job>)
         _ => {
             for child in children {
                 let is_apart = cx[child].thread != cx[node].thread;
-                add_jobs(
-                    cx,
-                    child,
-                    if is_apart { &is_running } else { is_live },
-                    jobs,
-                );
+                let is_live = if is_apart { &is_running } else { is_live };
+                add_jobs(cx, child, is_live, jobs);
             }
             return;
         }

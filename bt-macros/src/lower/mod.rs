@@ -61,10 +61,10 @@ pub fn lower(tree: &Tree) -> Machine<'_> {
     foresee::lower_foresee(cx);
     heads::root::lower_function(cx);
     constants::add(cx);
-    cx.machine.lane = (tree.header.io.as_ref()).map(|_| lanes::lane(cx, NodeId::ROOT));
-    cx.machine.has_pending = has_pending(cx, NodeId::ROOT);
+    cx.lane = (tree.header.io.as_ref()).map(|_| lanes::lane(cx, NodeId::ROOT));
+    cx.has_pending = has_pending(cx, NodeId::ROOT);
     if tree.header.serde.is_some() {
-        cx.machine.saved = identity::saved(cx);
+        cx.saved = identity::saved(cx);
     }
     let Machine { start, slots, .. } = &mut cx.machine;
     start.values.sort_by_key(|(slot, _)| slots[slot.0].node);

@@ -26,13 +26,9 @@ pub fn give(cx: &mut Cx<'_>, thread: ThreadId, now: &Value, notice: &Value) {
 }
 
 fn has_listeners(cx: &Cx<'_>, top: NodeId) -> bool {
-    cx.any_in(top, |id| {
-        let has_such_slot = cx
-            .machine
-            .slot(id, is!(Turns | Clock | SubtreeRun))
-            .is_some();
-        has_such_slot || matches!(cx.kind(id), Kind::Task(_))
-    })
+    let listens = |id| cx.slot(id, is!(Turns | Clock | SubtreeRun)).is_some();
+    let is_task = |id| matches!(cx.kind(id), Kind::Task(_));
+    cx.any_in(top, |id| listens(id) || is_task(id))
 }
 
 fn visit_thread(cx: &mut Cx<'_>, thread: ThreadId, notice: &Value) {
@@ -47,13 +43,15 @@ fn visit(cx: &mut Cx<'_>, id: NodeId, done: Label, notice: &Value) {
     let has_work = matches!(kind, Kind::Task(_) | Kind::Subtree(_)) || !cx[id].threads.is_empty();
     // A child that shares the node's thread comes before those that have their own.
     let next = if has_work { cx.label("notify") } else { done };
-    walk_below(cx, id, next, |cx, child| visit(cx, child, next, notice));
+    for child in walk_below(cx, id, next) {
+        visit(cx, child, next, notice);
+    }
     if has_work {
         cx.between(next, done, |cx| match kind {
-            Kind::Task(_) => cx.unless(notice.equals(ABORT), |cx| {
-                let hook = Op::Hook(cx.slot_of(id, is!(Node)), "__set_paused");
-                cx.run(apply!(hook, notice.equals(PAUSE)));
-            }),
+            Kind::Task(_) => cx.run(apply!(
+                Op::Hook(cx.slot_of(id, is!(Node)), "__notify"),
+                notice
+            )),
             Kind::Subtree(it) => subtree::notify(cx, id, it, notice),
             _ => visit_other_threads(cx, id, notice),
         });
@@ -63,15 +61,11 @@ fn visit(cx: &mut Cx<'_>, id: NodeId, done: Label, notice: &Value) {
 fn visit_other_threads(cx: &mut Cx<'_>, id: NodeId, notice: &Value) {
     let is_pause = notice.equals(PAUSE);
     // The tick that a pause holds back counts as the turn of all below it.
-    if let Some(turns) = cx.machine.slot(id, is!(Turns)) {
+    if let Some(turns) = cx.slot(id, is!(Turns)) {
         cx.when(&is_pause, |cx| cx.store(turns, Name("Turns::TAKEN")));
     }
-    let shielded = apply!(Op::If, &is_pause, PAUSE, UNPAUSE);
-    let notice = if cx[id].rule.shields() {
-        &shielded
-    } else {
-        notice
-    };
+    let shielded = (cx[id].rule.shields()).then(|| apply!(Op::If, &is_pause, PAUSE, UNPAUSE));
+    let notice = shielded.as_ref().unwrap_or(notice);
     for thread in cx[id].threads.clone() {
         let Some(paused) = cx[thread].paused else {
             visit_thread(cx, thread, notice);

@@ -12,10 +12,10 @@ pub fn nanos_at<'t>(cx: &mut Cx<'t>, id: NodeId, time: &'t Time, is_at_start: bo
     let evaluate = if is_at_start { at_start } else { evaluate };
     let mut length = |name, length: &'t Length| match length {
         Length::Literal(nanos) => Value::Int(*nanos),
-        Length::Expr(it) => apply!(
-            "to_nanos",
-            evaluate(cx, id, name, Form::Plain(it, "Duration"))
-        ),
+        Length::Expr(it) => {
+            let duration = evaluate(cx, id, name, Form::Plain(it, "Duration"));
+            apply!("to_nanos", duration)
+        }
     };
     let [start, end] = time.ends();
     let Time::Range { inclusive, .. } = time else {
@@ -39,7 +39,7 @@ pub fn children(cx: &Cx<'_>, id: NodeId) -> u32 {
 }
 
 pub fn draw(cx: &mut Cx<'_>, id: NodeId) -> Value {
-    let first = &mut cx.machine.first_draw;
+    let first = &mut cx.first_draw;
     *first = Some(first.map_or(id, |first| first.min(id)));
     Op::Draw.into()
 }
@@ -53,15 +53,12 @@ pub fn user_node<'t>(
 ) -> (SlotId, Vec<(SlotId, Value)>) {
     let form = Form::New(&user.constructor, &user.ty);
     cx[id].on = (user.on.as_ref()).map(|on| expression(cx, id, "on", Form::On(on, &user.ty)));
-    let add_slot = if user.keep {
-        Cx::kept_slot
-    } else {
-        Cx::run_slot
-    };
-    let slot = add_slot(cx, id, Role::Node(&user.ty, hooks));
+    let kept = user.keep.then(|| cx.kept_lifetime(id));
+    let lifetime = kept.unwrap_or(Lifetime::Run);
+    let slot = cx.add_slot(id, lifetime, Role::Node(&user.ty, hooks));
     // Its `elapse` cannot be named without a type for the context.
     if cx.tree.header.context_bounds.is_some() {
-        add_slot(cx, id, Role::Backlog);
+        cx.add_slot(id, lifetime, Role::Backlog);
     }
     if !user.keep {
         return (slot, vec![(slot, evaluate(cx, id, "new", form))]);

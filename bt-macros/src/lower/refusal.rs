@@ -88,11 +88,10 @@ fn workless(cx: &Cx<'_>, id: NodeId) -> Statuses {
         Kind::Invert => any.inverted(),
         Kind::Always(verdict) => any.always(*verdict),
         Kind::Loop(it) => {
-            let is_empty =
-                it.resume || matches!(it.count, Some(Count::Expr(_) | Count::Literal(0)));
+            let may_be_zero = matches!(it.count, Some(Count::Expr(_) | Count::Literal(0)));
             let goes_on = any.has(it.goes_on);
-            any.or_running(goes_on)
-                .with(it.goes_on, goes_on || is_empty)
+            let may_be_over = goes_on || it.resume || may_be_zero;
+            any.or_running(goes_on).with(it.goes_on, may_be_over)
         }
         Kind::ForEach(_) => any.with(Success, true).or_running(any.success),
         Kind::TimeLimit(it) if any.running && !it.is_never_zero() => any.with(Failure, true),
@@ -151,19 +150,18 @@ pub fn enter(cx: &mut Cx<'_>, id: NodeId) {
 pub fn link(cx: &Cx<'_>, id: NodeId, notes: Option<Value>) -> Value {
     let Listeners { node, caller } = cx.facts[id.0].listeners;
     let refusing = node.then(|| apply!("Some", Local::Refusing.lend()));
-    match [notes, refusing, caller.then(|| Local::Work.reborrow())] {
-        [None, None, None] => Name("Link::NONE"),
-        parts => Value::Apply(
-            "Link::new".into(),
-            parts.map(|it| it.unwrap_or(Value::NONE)).into(),
-        ),
+    let parts = [notes, refusing, caller.then(|| Local::Work.reborrow())];
+    if parts.iter().all(Option::is_none) {
+        return Name("Link::NONE");
     }
+    let [notes, refusing, work] = parts.map(|it| it.unwrap_or(Value::NONE));
+    apply!("Link::new", notes, refusing, work)
 }
 
 /// The call of the node's [step function](step_function) in a tick.
 pub fn tick_child(cx: &Cx<'_>, id: NodeId, function: FunctionId, now: Value) -> Value {
     match link(cx, id, None) {
-        Name(_) => step(Op::Call(function), now, Value::NONE),
-        link => step(Op::Linked(function), now, link),
+        Name(_) => step(function, now),
+        link => apply!(Op::Linked(function), now, link),
     }
 }

@@ -52,7 +52,7 @@ pub fn stop_at(cx: &mut Cx<'_>, id: NodeId, label: Label) {
 }
 
 /// For a node that has work to do when an abort finds it in its own state.
-pub fn on_stop<'t>(cx: &mut Cx<'t>, id: NodeId, work: impl FnOnce(&mut Cx<'t>)) {
+pub fn on_stop<'t>(cx: &mut Cx<'t>, id: NodeId, work: impl Writer<'t>) {
     cx.in_stop(|cx| {
         let label = cx.here("stop");
         cx.add_target(cx[id].states.clone(), label);
@@ -80,13 +80,8 @@ impl Detour {
 
 /// On each later tick of the node's run, does `work` on the way to its state, which is in `body`.
 /// The code before goes straight on to `body`.
-pub fn on_each_tick<'t>(
-    cx: &mut Cx<'t>,
-    id: NodeId,
-    work: impl FnOnce(&mut Cx<'t>),
-    body: impl FnOnce(&mut Cx<'t>),
-) {
-    if !cx[id].can_run() {
+pub fn on_each_tick<'t>(cx: &mut Cx<'t>, id: NodeId, work: impl Writer<'t>, body: impl Writer<'t>) {
+    if !cx[id].can_run {
         return body(cx);
     }
     labels!(cx => enter);
@@ -103,12 +98,12 @@ pub fn on_each_tick<'t>(
 pub fn on_every_tick<'t>(
     cx: &mut Cx<'t>,
     id: NodeId,
-    work: impl FnOnce(&mut Cx<'t>),
-    body: impl FnOnce(&mut Cx<'t>),
+    work: impl Writer<'t>,
+    body: impl Writer<'t>,
 ) {
     let just_entered = cx.just_entered(id);
     cx.set(just_entered, true);
-    if !cx[id].can_run() {
+    if !cx[id].can_run {
         work(cx);
         return body(cx);
     }
@@ -167,7 +162,7 @@ impl Run {
     /// For a user's node, which first has its `exit` hook called.
     pub fn exit(self, cx: &mut Cx<'_>, node: SlotId) {
         self.end(cx, |cx, outcome| {
-            cx.run(Value::call("keep_one_copy"));
+            cx.push(Statement::KEEP_ONE_COPY);
             cx.run(apply!(Op::Hook(node, "exit"), outcome));
             close(cx, cx[node].node);
         });
@@ -199,18 +194,15 @@ pub fn switch_on_status(cx: &mut Cx<'_>, status: Value, exits: Exits) {
 }
 
 /// Does `work` if the outcome of the node's child is one of these endings.
-pub fn after<'t>(cx: &mut Cx<'t>, id: NodeId, outcome: Value, work: impl FnOnce(&mut Cx<'t>)) {
+pub fn after<'t>(cx: &mut Cx<'t>, id: NodeId, outcome: Value, work: impl Writer<'t>) {
     let Some(endings) = cx.kind(id).endings() else {
         return;
     };
     labels!(cx => failed, counts, next);
     let label = |is_counted| if is_counted { counts } else { next };
     let minds = refusal::minds(cx, id);
-    let failure = if minds {
-        failed
-    } else {
-        label(endings.failure)
-    };
+    let on_failure = label(endings.failure);
+    let failure = if minds { failed } else { on_failure };
     let mut arms = vec![(SUCCEEDED, label(endings.success)), (FAILED, failure)];
     arms.push((ABORTED, label(endings.abort)));
     arms.retain(|it| it.1 != counts);
@@ -218,7 +210,7 @@ pub fn after<'t>(cx: &mut Cx<'t>, id: NodeId, outcome: Value, work: impl FnOnce(
     if minds {
         let is_refused = refusal::is_refused(cx, id);
         cx.place(failed);
-        cx.branch(is_refused, label(endings.refusal), label(endings.failure));
+        cx.branch(is_refused, label(endings.refusal), on_failure);
     }
     cx.between(counts, next, work);
     cx.place(next);

@@ -45,13 +45,13 @@ pub fn type_arguments(cx: &Cx<'_>) -> String {
 }
 
 pub fn stored_type<'t>(cx: &Cx<'t>, id: NodeId) -> Option<&'t Type> {
-    let slot = cx.machine.slot(id, is!(Node | Variable | Future))?;
+    let slot = cx.slot(id, is!(Node | Variable | Future))?;
     cx[slot].role.user_type()
 }
 
 /// For a cooldown, the one that holds its lock.
 pub fn lock_owner(cx: &Cx<'_>, id: NodeId) -> Option<NodeId> {
-    Some(cx[cx.machine.slot(id, is!(Lock))?].node)
+    Some(cx[cx.slot(id, is!(Lock))?].node)
 }
 
 /// The last words of the types that are written in this one.

@@ -19,8 +19,6 @@ pub enum Sleep<'t> {
     /// It leaves a tick to the child that runs, and with none needs every tick.
     #[default]
     Below,
-    /// It needs no tick.
-    Forever,
     /// It leaves a tick to the child that runs, and with none has this code.
     InOwnState(Code<'t>),
     /// It has this code whatever runs below it.
@@ -104,17 +102,19 @@ fn look_down(cx: &mut Cx<'_>, thread: ThreadId, asleep: Option<Label>) {
 
 /// `ticks` is for a state that does something on every tick.
 fn look_at(cx: &mut Cx<'_>, id: NodeId, [asleep, ticks]: [Label; 2]) {
-    let below =
-        |cx: &mut Cx<'_>, own| walk_below(cx, id, own, |cx, it| look_at(cx, it, [asleep, ticks]));
+    let below = |cx: &mut Cx<'_>, own| {
+        for child in walk_below(cx, id, own) {
+            look_at(cx, child, [asleep, ticks]);
+        }
+    };
     let sleep = match &cx.facts[id.0].sleep {
-        _ if !cx[id].can_run() => return,
+        _ if !cx[id].can_run => return,
         Sleep::Watcher(sleep, _) => Sleep::clone(sleep),
         sleep => sleep.clone(),
     };
     labels!(cx => visit);
     match sleep {
         Sleep::Below | Sleep::Watcher(..) => below(cx, ticks),
-        Sleep::Forever => below(cx, asleep),
         Sleep::InOwnState(code) => {
             cx.between(visit, asleep, &*code);
             below(cx, visit);
@@ -200,7 +200,7 @@ fn changes(cx: &Cx<'_>, value: &Value) -> [bool; 2] {
     let expressions = value.parts().filter_map(|it| match *it.op()? {
         // A subtree's arguments report to the look themselves, since not all are evaluated.
         Op::Evaluate(id) if !matches!(cx[id].form, Form::Arguments(..)) => Some(id),
-        Op::Hook(node, _) => cx.machine.node_of(node).on,
+        Op::Hook(node, _) => cx.node_of(node).on,
         _ => None,
     });
     let forms: Vec<_> = expressions.map(|id| cx[id].form).collect();

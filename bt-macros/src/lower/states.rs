@@ -5,17 +5,17 @@ use crate::machine::Node;
 
 pub fn number(cx: &mut Cx<'_>) {
     let tree = cx.tree;
-    cx.machine.nodes = tree.ids().map(|_| Node::default()).collect();
+    cx.nodes = tree.ids().map(|_| Node::default()).collect();
     for id in tree.ids().rev() {
         let own = cx.kind(id).traits();
         let children = cx.children(id);
-        let can_run = own.suspends || children.iter().any(|it| cx.facts[it.0].can_run);
+        let can_run = own.suspends || children.iter().any(|&it| cx[it].can_run);
         let timed = own.timed || children.iter().any(|it| cx.facts[it.0].timed);
-        cx.facts[id.0].can_run = can_run;
         cx.facts[id.0].timed = can_run && timed;
         cx[id] = Node {
             parent: tree[id].parent,
             children: children.to_vec(),
+            can_run,
             end: children.last().map_or(id.0 + 1, |&last| cx[last].end),
             can_pend: own.pends && can_run || children.iter().any(|&it| cx[it].can_pend),
             children_overlap: own.sharing != Sharing::All,
@@ -32,7 +32,7 @@ fn add_thread(cx: &mut Cx<'_>, top: NodeId) -> ThreadId {
         reasons: vec![Reason::default(); Reason::ABOVE + 1],
         ..Thread::default()
     };
-    let thread = ThreadId(push(&mut cx.machine.threads, thread));
+    let thread = ThreadId(push(&mut cx.threads, thread));
     add_states(cx, top, thread);
     thread
 }
@@ -41,16 +41,16 @@ fn add_states(cx: &mut Cx<'_>, id: NodeId, thread: ThreadId) {
     let kind = cx.kind(id);
     let own = kind.traits();
     let children = cx.children(id);
-    let first_to_run = children.iter().find(|it| cx.facts[it.0].can_run);
+    let first_to_run = children.iter().find(|&&it| cx[it].can_run);
     let is_lone = own.sharing == Sharing::LoneLast && first_to_run == children.last();
     let shares_all = own.sharing == Sharing::All || is_lone;
 
-    cx.facts[id.0].ticket = cx.machine.last_ticket;
-    cx.machine.last_ticket.ports += usize::from(kind.has_port());
-    cx.machine.last_ticket.subtrees += usize::from(kind.has_port() && kind.subtree().is_some());
+    cx.facts[id.0].ticket = cx.last_ticket;
+    cx.last_ticket.ports += usize::from(kind.has_port());
+    cx.last_ticket.subtrees += usize::from(kind.has_port() && kind.subtree().is_some());
 
     let first = cx[thread].states.len();
-    if own.suspends || !shares_all && cx.facts[id.0].can_run {
+    if own.suspends || !shares_all && cx[id].can_run {
         cx[id].own_state = Some(push(&mut cx[thread].states, State::default()));
         cx[thread].states[first].node = Some(id);
     }
@@ -60,7 +60,7 @@ fn add_states(cx: &mut Cx<'_>, id: NodeId, thread: ThreadId) {
             Sharing::Body => Some(child) == children.first(),
             _ => shares_all,
         };
-        let is_apart = !shares && cx.facts[child.0].can_run;
+        let is_apart = !shares && cx[*child].can_run;
         cx.facts[child.0].depth = cx.facts[id.0].depth + 1;
         cx.facts[child.0].passed = heads::passed(cx, id, *child);
         cx[*child].is_ticked_irregularly =

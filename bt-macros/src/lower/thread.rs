@@ -7,7 +7,7 @@ use super::prelude::*;
 
 /// Gives each thread its tag, its reason and its stop function.
 pub fn declare(cx: &mut Cx<'_>) {
-    for thread in cx.machine.thread_ids() {
+    for thread in cx.thread_ids() {
         let top = cx[thread].top;
         let owner = cx[top].parent.unwrap_or(top);
         let lifetime = cx[top].parent.map_or(Lifetime::Always, |_| Lifetime::Run);
@@ -52,7 +52,7 @@ fn tick_thread<'t>(
     idle: Label,
     aborted: Option<Label>,
     exits: Exits,
-    body: impl FnOnce(&mut Cx<'t>, Exits),
+    body: impl Body<'t>,
 ) {
     let stop = Draft::new(Purpose::Stop, cx[thread].top);
     let outer_stop = mem::replace(&mut cx.stop, stop);
@@ -63,7 +63,7 @@ fn tick_thread<'t>(
 
     let shortcut = cx.code.reserve();
     let resume = cx.here("resume");
-    cx.code.function.dispatches.push((resume, thread));
+    cx.code.function[resume].dispatches = Some(thread);
     if let Some(aborted) = aborted {
         cx.jump_if(is_idle(thread), idle);
         cx.jump_if(is_aborted(cx, thread), aborted);
@@ -107,7 +107,7 @@ fn leaves_idle(cx: &Cx<'_>, thread: ThreadId) -> Value {
     let opens_scope = |id: NodeId| cx[id].children_overlap || !cx[id].slots.is_empty();
     let states = cx[thread].states.iter().skip(1);
     let states = states.map(|state| state.can_occur.clone().unwrap_or(true.into()));
-    Value::any(states) | cx.machine.nodes_in(thread).any(opens_scope)
+    Value::any(states) | cx.nodes_in(thread).any(opens_scope)
 }
 
 /// Writes the functions that tick and abort the root.
@@ -123,7 +123,7 @@ pub fn lower_root(cx: &mut Cx<'_>) {
     let stop = |cx: &mut Cx<'_>, again: Value, exits: Exits| {
         labels!(cx => pending);
         let call = stop_thread(cx, root, again);
-        call_stop(&mut cx.code, call, Reason::ABOVE, pending);
+        call_stop(cx, root, call, Reason::ABOVE, pending);
         trace(cx, "abort");
         cx.jump(exits.failure);
         cx.between(pending, exits.running, |cx| trace(cx, "pending"));
@@ -166,7 +166,7 @@ pub fn status_function<'t>(
     cx: &mut Cx<'t>,
     purpose: Purpose,
     id: NodeId,
-    body: impl FnOnce(&mut Cx<'t>, Exits),
+    body: impl Body<'t>,
 ) -> FunctionId {
     cx.function(purpose, id, |cx| {
         labels!(cx => success, failure, running);
@@ -188,7 +188,7 @@ pub fn step_function(cx: &mut Cx<'_>, id: NodeId, child: NodeId) -> FunctionId {
     })
 }
 
-/// A call of such a function, by this operation.
-pub fn step(call: Op, now: Value, work: Value) -> Value {
-    apply!(call, now, 0, false, work)
+/// A call of such a function.
+pub fn step(function: FunctionId, now: Value) -> Value {
+    apply!(Op::Call(function), now, 0, false, Value::NONE)
 }

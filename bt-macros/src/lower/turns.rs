@@ -6,7 +6,7 @@ use super::prelude::*;
 
 /// A tick has reached the node, and so far none of its children.
 pub fn begin(cx: &mut Cx<'_>, id: NodeId) {
-    if let Some(turns) = cx.machine.slot(id, is!(Turns)) {
+    if let Some(turns) = cx.slot(id, is!(Turns)) {
         cx.store(turns, Name("Turns::WAITING"));
     }
 }
@@ -18,7 +18,7 @@ pub fn begin_abort(cx: &mut Cx<'_>, id: NodeId) {
 
 /// A child is about to be stepped. Sets [`Local::Stepped`] if it has been before.
 pub fn take(cx: &mut Cx<'_>, id: NodeId, index: usize) {
-    let turns = cx.machine.slot(id, is!(Turns));
+    let turns = cx.slot(id, is!(Turns));
     let take = turns.map(|turns| apply!("Turns::take", Borrow(turns), index));
     cx.set(Local::Stepped, take.unwrap_or_default());
 }

@@ -15,19 +15,11 @@ pub fn walk_thread<'t>(cx: &mut Cx<'t>, thread: ThreadId, body: impl FnOnce(&mut
     cx.place(walked);
 }
 
-/// In the node's own state the walk goes to `own`. `visit` is for each child that can be running in its thread.
-pub fn walk_below<'t>(
-    cx: &mut Cx<'t>,
-    id: NodeId,
-    own: Label,
-    visit: impl Fn(&mut Cx<'t>, NodeId),
-) {
+/// In the node's own state the walk goes to `own`. This gives the children that can be running in its thread.
+pub fn walk_below(cx: &mut Cx<'_>, id: NodeId, own: Label) -> Vec<NodeId> {
     if let Some(state) = cx[id].own_state {
         add_arm(&mut cx.code.targets, only(state), own);
     }
-    for &child in cx.children(id) {
-        if cx[child].can_run() && cx[child].thread == cx[id].thread {
-            visit(cx, child);
-        }
-    }
+    let is_below = |&it: &NodeId| cx[it].can_run && cx[it].thread == cx[id].thread;
+    cx.children(id).iter().copied().filter(is_below).collect()
 }

@@ -3,6 +3,7 @@
 //! Jumps go forward, but for those to the head of a loop, and a loop is only entered at its head.
 //! So labeled blocks and `loop` can spell any function.
 
+use std::mem;
 use std::ops::Range;
 
 use super::{FunctionId, SlotId, ThreadId, Value, apply, ids, push};
@@ -17,12 +18,10 @@ pub struct Function {
     pub blocks: Vec<Block>,
     /// The blocks in the order of the code. The first is the entry.
     pub order: Vec<Label>,
-    /// The blocks at which a tick starts on its way to the state of a thread, as lowered.
-    pub dispatches: Vec<(Label, ThreadId)>,
-    /// The blocks that branch on a call of a stop function, as lowered, with the lowest reason that they give.
-    pub stops: Vec<(Label, usize)>,
     /// The last of the blocks at the start of the code that a usual tick goes through.
     pub last_usual: Option<Label>,
+    /// The functions that it has been [cut](Purpose::Part) into.
+    pub parts: Vec<FunctionId>,
 }
 
 ids!(Function: Label => blocks: Block);
@@ -49,7 +48,7 @@ pub enum Purpose {
     /// Ticks or aborts one child of a node that does so from several places, and gives its status.
     Step,
     /// A stretch of another function, whose locals it shares. It is told where to begin, and gives where to go on.
-    Part(FunctionId),
+    Part,
 }
 
 impl Purpose {
@@ -65,7 +64,7 @@ impl Purpose {
             Self::Abort => &[Local::Now, Local::Again],
             Self::Stop => &[Local::Now, Local::Why, Local::Again],
             Self::Step => &[Local::Now, Local::Child, Local::Aborts, Local::Work],
-            Self::Part(_) => &[Local::Next],
+            Self::Part => &[Local::Next],
         }
     }
 }
@@ -138,6 +137,10 @@ pub struct Block {
     pub is_loop: bool,
     /// Whether it is only reached while an abort is pending, or as rarely.
     pub is_cold: bool,
+    /// Set where a tick starts on its way to the state of this thread.
+    pub dispatches: Option<ThreadId>,
+    /// Set if it branches on a call of a thread's stop function, with the lowest reason that it gives.
+    pub stops: Option<(ThreadId, usize)>,
     pub statements: Vec<Statement>,
     pub end: End,
 }
@@ -209,9 +212,17 @@ impl Statement {
     /// The same on a microcontroller alone.
     pub const FREE_REGISTERS: Self = Self::Do(Value::call("free_registers"));
 
+    /// Keeps rustc from copying the block. It is no instruction either.
+    pub const KEEP_ONE_COPY: Self = Self::Do(Value::call("keep_one_copy"));
+
     /// Sets [`Local::Waits`].
     pub fn note_waiting() -> Self {
         Self::Do(apply!("note_waiting", Local::Waits))
+    }
+
+    /// Whether it is only for the optimizer.
+    pub fn is_hint(&self) -> bool {
+        [Self::READ_AGAIN, Self::FREE_REGISTERS, Self::KEEP_ONE_COPY].contains(self)
     }
 
     /// Whether it does nothing on a host.
@@ -302,7 +313,8 @@ impl Function {
 
     /// Changes where a block goes on. `change` may add blocks.
     pub fn retarget(&mut self, from: Label, mut change: impl FnMut(&mut Self, Label) -> Label) {
-        self[from].end = self[from].end.clone().retargeted(|to| change(self, to));
+        let end = mem::take(&mut self[from].end);
+        self[from].end = end.retargeted(|to| change(self, to));
     }
 
     /// Puts blocks in order, after one that is.
@@ -316,9 +328,8 @@ impl Function {
     pub fn ways_in(&self) -> Vec<usize> {
         let mut ways = vec![0; self.blocks.len()];
         for &label in &self.order {
-            if label == self.order[0] || ways[label.0] > 0 {
-                let targets = self[label].end.targets();
-                for it in &targets {
+            if ways[label.0] > 0 || label == self.order[0] {
+                for it in self[label].end.targets() {
                     ways[it.0] += 1;
                 }
             }
@@ -329,7 +340,7 @@ impl Function {
     /// The blocks that can be reached from the entry, in order.
     pub fn reachable(&self) -> Vec<Label> {
         let ways = self.ways_in();
-        let is_reached = |it: &Label| *it == self.order[0] || ways[it.0] > 0;
+        let is_reached = |it: &Label| ways[it.0] > 0 || *it == self.order[0];
         self.order.iter().copied().filter(is_reached).collect()
     }
 }

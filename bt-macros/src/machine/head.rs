@@ -26,6 +26,10 @@ impl Branch {
         self.notes.map(constant).unwrap_or_default()
     }
 
+    pub fn watcher(&self, gate: NodeId) -> Option<&Watcher> {
+        self.watchers.iter().find(|it| it.gate == gate)
+    }
+
     /// Its watchers that have hooks, each with its [flag](Watcher::is_watching).
     pub fn decorators(&self) -> impl Iterator<Item = (NodeId, SlotId)> {
         (self.watchers.iter()).filter_map(|it| Some((it.gate, it.is_watching?)))

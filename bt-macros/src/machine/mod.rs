@@ -80,7 +80,9 @@ pub struct Node {
     /// One past the last node of its branch.
     pub end: usize,
     pub thread: ThreadId,
-    /// The states of that thread in which it is running. Empty if it never is.
+    /// Whether it can return `Running`.
+    pub can_run: bool,
+    /// The states of that thread in which it does.
     pub states: Range<usize>,
     /// The one in which it is running and no child in its thread is.
     pub own_state: Option<usize>,
@@ -200,10 +202,6 @@ pub struct Assertion {
 }
 
 impl Node {
-    pub fn can_run(&self) -> bool {
-        !self.states.is_empty()
-    }
-
     /// The states in which its run memory is live.
     pub fn scope(&self) -> Range<usize> {
         let own = self.own_state.filter(|_| self.closes_early);
@@ -225,7 +223,7 @@ impl Thread {
 
 impl<'t> Machine<'t> {
     pub fn node_ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
-        self.branch(NodeId::ROOT)
+        self.branch_ids(NodeId::ROOT)
     }
 
     pub fn thread_ids(&self) -> impl Iterator<Item = ThreadId> + use<> {
@@ -237,12 +235,12 @@ impl<'t> Machine<'t> {
     }
 
     /// The first function for this purpose.
-    pub fn function(&self, purpose: Purpose) -> Option<FunctionId> {
+    pub fn function_for(&self, purpose: Purpose) -> Option<FunctionId> {
         let mut functions = self.functions.iter();
         Some(FunctionId(functions.position(|it| it.purpose == purpose)?))
     }
 
-    pub fn constant(&self, name: &str) -> Value {
+    pub fn constant_named(&self, name: &str) -> Value {
         self.constants.get(name).cloned().unwrap_or_default()
     }
 
@@ -260,14 +258,14 @@ impl<'t> Machine<'t> {
     }
 
     /// A node and all below it.
-    pub fn branch(&self, top: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
+    pub fn branch_ids(&self, top: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
         (top.0..self[top].end).map(NodeId)
     }
 
     /// The nodes that can be running in a thread, in source order.
     pub fn nodes_in(&self, thread: ThreadId) -> impl DoubleEndedIterator<Item = NodeId> {
-        let branch = self.branch(self[thread].top);
-        branch.filter(move |&id| self[id].thread == thread && self[id].can_run())
+        let branch = self.branch_ids(self[thread].top);
+        branch.filter(move |&id| self[id].thread == thread && self[id].can_run)
     }
 
     /// The node's slot in this role, in run memory or kept.

@@ -41,73 +41,83 @@ pub enum Lifetime {
     Peeked,
 }
 
-/// What a slot holds. This gives its type, and how it is shown and saved.
-///
-/// A new one needs a type in `allocate/storage.rs` and `emit/types.rs`, words in `emit/describe.rs`, and code
-/// in `emit/save`. Most of those have defaults. [`Role::Bit`] is a ready-made flag.
-///
-/// A timer has its longest duration in nanoseconds, and a counter its greatest value. Where no literal limits
-/// them they are the greatest of their type.
-#[derive(Clone, Copy)]
-pub enum Role<'t> {
-    Tag(ThreadId),
-    Reason(ThreadId),
+/// A row is a variant of [`Role`], and a word for it in generated names.
+macro_rules! roles {
+    ($($(#[$doc:meta])* $Role:ident $(($($Field:ty),*))? => $name:literal,)*) => {
+        /// What a slot holds. This gives its type, and how it is shown and saved.
+        #[derive(Clone, Copy)]
+        pub enum Role<'t> { $($(#[$doc])* $Role $(($($Field),*))?,)* }
+
+        impl Role<'_> {
+            pub fn name(self) -> &'static str { match self { $(Self::$Role { .. } => $name,)* } }
+        }
+    };
+}
+
+// A new role needs a type in `allocate/storage.rs` and `emit/types.rs`, words in `emit/describe.rs`, and code
+// in `emit/save`. Most of those have defaults. `Bit` is a ready-made flag.
+//
+// A timer has its longest duration in nanoseconds, and a counter its greatest value. Where no literal limits
+// them they are the greatest of their type.
+roles! {
+    Tag(ThreadId) => "state",
+    Reason(ThreadId) => "reason",
     /// A bit that is clear whenever its node is not running.
-    Flag,
+    Flag => "flag",
     /// One that is also clear on most ticks.
-    RareFlag,
+    RareFlag => "flag",
 
-    Node(&'t Type, Hooks),
-    Variable(&'t Variable),
+    Node(&'t Type, Hooks) => "value",
+    Variable(&'t Variable) => "value",
     /// An option of a value that is to go in this variable.
-    Held(&'t Variable),
-    SubtreeParams,
-    SubtreeRun(&'t Type),
-    SubtreeKept,
+    Held(&'t Variable) => "held",
+    SubtreeParams => "params",
+    SubtreeRun(&'t Type) => "run",
+    SubtreeKept => "kept",
     /// What is noted of a subtree's head while it is not running.
-    SubtreeNotes,
+    SubtreeNotes => "notes",
     /// A future that the tick polls.
-    Future(&'t Type),
+    Future(&'t Type) => "value",
     /// What the tick knows of a future that `run` holds.
-    Port,
+    Port => "port",
 
-    Timer(u64),
+    Timer(u64) => "timer",
     /// A cooldown's timer, and whether others share it.
-    Lock(u64, bool),
+    Lock(u64, bool) => "lock",
     /// The timer of `every`.
-    Interval(u64),
+    Interval(u64) => "interval",
     /// The timer of an abort that is pending, which is due at all other times.
-    Grace(u64),
+    Grace(u64) => "timer",
     /// The time since a service last ran.
-    Since,
+    Since => "since",
     /// See [`Thread::clock`](super::Thread::clock).
-    Clock,
+    Clock => "clock",
     /// The time for the `elapse` hook of a user's node, which only a call with a context can reach.
-    Backlog,
+    Backlog => "backlog",
     /// Which of so many children have been stepped in this tick.
-    Turns(usize),
+    Turns(usize) => "turns",
     /// Which of so many have been taken.
-    Tried(usize),
+    Tried(usize) => "tried",
 
-    TicksLeft(u32),
+    TicksLeft(u32) => "left",
     /// They include the one that runs. The word is what `describe` calls one.
-    RoundsLeft(u32, &'static str),
+    RoundsLeft(u32, &'static str) => "left",
     /// The position in a list.
-    Index,
+    Index => "index",
     /// The runs that have counted against a limit.
-    Runs(u32),
+    Runs(u32) => "runs",
     /// The child that the next run starts at.
-    ResumeAt(u32),
-    Successes(u32),
-    Failures(u32),
+    ResumeAt(u32) => "index",
+    Successes(u32) => "successes",
+    Failures(u32) => "failures",
     /// The rounds that earlier runs have finished, and so the one that the next starts at.
-    Finished(u32),
+    Finished(u32) => "finished",
     /// 0 or 1, with what `describe` says of 1, or nothing.
-    Bit(&'static str),
+    Bit(&'static str) => "bit",
     /// 1 if a cooldown is to lock when its tree is next started, which a load may ask for. The flag is its first value.
-    Trigger(bool),
+    Trigger(bool) => "trigger",
     /// A verdict that is held back: 0 for none, 1 for success and 2 for failure.
-    Verdict,
+    Verdict => "verdict",
 }
 
 /// A test for these roles, as in `is!(Timer | Lock)`.
@@ -128,39 +138,6 @@ pub enum Hooks {
 }
 
 impl<'t> Role<'t> {
-    /// A word for it in generated names.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Tag(_) => "state",
-            Self::Reason(_) => "reason",
-            Self::Flag | Self::RareFlag => "flag",
-            Self::Node(..) | Self::Variable(_) | Self::Future(_) => "value",
-            Self::Port => "port",
-            Self::SubtreeParams => "params",
-            Self::SubtreeRun(_) => "run",
-            Self::SubtreeKept => "kept",
-            Self::SubtreeNotes => "notes",
-            Self::Timer(_) | Self::Grace(_) => "timer",
-            Self::Lock(..) => "lock",
-            Self::Interval(_) => "interval",
-            Self::Clock => "clock",
-            Self::Backlog => "backlog",
-            Self::Held(_) => "held",
-            Self::Bit(_) => "bit",
-            Self::Finished(_) => "finished",
-            Self::Since => "since",
-            Self::Turns(_) => "turns",
-            Self::TicksLeft(_) | Self::RoundsLeft(..) => "left",
-            Self::Index | Self::ResumeAt(_) => "index",
-            Self::Runs(_) => "runs",
-            Self::Tried(_) => "tried",
-            Self::Successes(_) => "successes",
-            Self::Failures(_) => "failures",
-            Self::Verdict => "verdict",
-            Self::Trigger(_) => "trigger",
-        }
-    }
-
     /// The type of a user's node, variable or future.
     pub fn user_type(self) -> Option<&'t Type> {
         match self {

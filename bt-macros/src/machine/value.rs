@@ -37,8 +37,6 @@ pub enum Op {
     If,
     Equal,
     Less,
-    Add,
-    Subtract,
     /// A borrow of the operand.
     Lend,
 
@@ -48,8 +46,8 @@ pub enum Op {
     Reason(ThreadId),
     ReasonIn(ThreadId, Range<usize>),
     Flag(SlotId),
-    /// Whether these flags are clear, and this thread has no abort pending.
-    AllClear(Vec<SlotId>, Option<ThreadId>),
+    /// Whether these flags are clear, and the operand, if there is one, is zero.
+    AllClear(Vec<SlotId>),
     /// The whole tick's time.
     Dt,
     /// What a slot reads the time from, out of the operand, which is a [`Local::Now`].
@@ -61,7 +59,7 @@ pub enum Op {
     Advance(ThreadId),
     /// A constant: whether a tracer is listening.
     IsTraced,
-    /// A constant: whether this is within an [`Op::Force`].
+    /// A constant: whether this is within an [`Op::Forced`].
     IsForced,
     /// A constant: whether flash is scarce on the target.
     IsSmallTarget,
@@ -72,11 +70,11 @@ pub enum Op {
     Call(FunctionId),
     /// A call of a stop function, and whether its abort is done.
     Stop(FunctionId),
-    /// The same, but it ends all that runs without asking any task.
-    Force(FunctionId),
-    /// A call of a step function, whose own aborts are not forced even if this one is.
-    Unforced(FunctionId),
-    /// A call of a step function that reports its work. The last operand is the run time's `Link`.
+    /// Evaluates the call of a stop function so that it ends all that runs without asking any task.
+    Forced,
+    /// Evaluates the call of a step function, whose own aborts are not forced even if this one is.
+    Unforced,
+    /// A call of a step function that reports its work. The operands are the time and the run time's `Link`.
     Linked(FunctionId),
     /// A constant of the subtree that has this slot.
     Constant(SlotId, &'static str),
@@ -113,18 +111,12 @@ pub enum Op {
 
     /// If the option is `Some`, opens the scope of this variable's node with its value, and is true.
     TryOpen(SlotId),
-    /// The same for a scope that is open already.
-    TryStore(SlotId),
-    /// The same for a variable that is only [peeked](super::Lifetime::Peeked) at.
+    /// Gives a variable that is only [peeked](super::Lifetime::Peeked) at the option's value, and is true if there is one.
     Peek(SlotId),
     /// Whether the kept node in this slot is yet to be made, as it may be after a load.
     IsMissing(SlotId),
     /// Makes it from the operand, if so.
     Make(SlotId),
-    /// Whether this slot holds a value, once it has been given the option's if it held none.
-    Fill(SlotId),
-    /// The option that this slot holds, which leaves it empty, or if that is `None` the operand.
-    TakeOut(SlotId),
     /// For an option: 0 if it is `None`, 1 if it differs from this variable, and otherwise 2.
     Compare(SlotId),
 }
@@ -204,11 +196,11 @@ pub trait Operand: Into<Value> {
     }
 
     fn plus(self, other: impl Into<Value>) -> Value {
-        apply!(Op::Add, self.into(), other.into())
+        apply!("u32::wrapping_add", self.into(), other.into())
     }
 
     fn minus(self, other: impl Into<Value>) -> Value {
-        apply!(Op::Subtract, self.into(), other.into())
+        apply!("u32::wrapping_sub", self.into(), other.into())
     }
 
     fn lend(self) -> Value {
@@ -278,14 +270,19 @@ impl Value {
         }
     }
 
+    pub fn operands(&self) -> &[Self] {
+        match self {
+            Self::Apply(_, operands) => operands,
+            _ => &[],
+        }
+    }
+
     /// Itself and all its operands, however deep.
     pub fn parts(&self) -> impl Iterator<Item = &Self> {
         let mut waiting = vec![self];
         iter::from_fn(move || {
             let value = waiting.pop()?;
-            if let Self::Apply(_, operands) = value {
-                waiting.extend(operands.iter().rev());
-            }
+            waiting.extend(value.operands().iter().rev());
             Some(value)
         })
     }

@@ -3,8 +3,7 @@
 //! Lowering joins the ways out of a node and parts them again by a local, such as how a run
 //! ended or which gate was closed. A block that has just set that local can go straight on.
 
-use super::known::Known;
-use crate::machine::{End, Function, Label, Machine, Statement};
+use super::prelude::*;
 
 /// The most statements that are copied to get past one test.
 const MOST_COPIED: usize = 4;
@@ -28,7 +27,7 @@ pub fn run(machine: &mut Machine<'_>) {
 /// A loop's head and the start of a dispatch stay where they are, as does a mark of coldness.
 fn is_fixed(function: &Function, label: Label) -> bool {
     let block = &function[label];
-    block.is_loop || block.is_cold || function.dispatches.iter().any(|it| it.0 == label)
+    block.is_loop || block.is_cold || block.dispatches.is_some()
 }
 
 fn shortcut(function: &mut Function, from: Label) -> Option<()> {

@@ -1,12 +1,15 @@
-//! Gives a task that has just been entered a call of its `tick` of its own, where flash is not scarce.
+//! Gives a task that has just been entered a call of its `tick` of its own, in a small tree where flash is not scarce.
 //!
 //! The optimizer then knows the task's value, and works much of that first tick out.
 
 use std::mem;
 
-use crate::machine::{End, Function, Label, Machine, Op, Statement, Value};
+use super::prelude::*;
 
 pub fn run(machine: &mut Machine<'_>) {
+    if machine[ThreadId::ROOT].states.len() > MOST_LEAVES {
+        return;
+    }
     for function in &mut machine.functions {
         for label in mem::take(&mut function.order) {
             let copy = copy_tick(function, label).into_iter().flatten();

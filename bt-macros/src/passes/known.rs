@@ -1,13 +1,13 @@
 //! What is known on one way through a function, and so where a block goes on.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use crate::machine::{End, Label, Local, Op, Operand, Reason, Statement, ThreadId, Value};
 
 #[derive(Clone, Default)]
 pub struct Known {
     /// The locals that hold constants.
-    locals: HashMap<Local, Value>,
+    locals: BTreeMap<Local, Value>,
     /// A thread that is in this state, and has no abort pending.
     pub state: Option<(ThreadId, usize)>,
 }
@@ -41,10 +41,8 @@ impl Known {
             }
             End::Switch(value, arms, otherwise) => {
                 let value = self.constant(value)?;
-                (
-                    arms.iter().find(|it| it.0 == value).map(|it| &it.1),
-                    otherwise,
-                )
+                let arm = arms.iter().find(|it| it.0 == value);
+                (arm.map(|it| &it.1), otherwise)
             }
             End::Dispatch(thread, _, arms, otherwise) => {
                 let state = self.state_of(*thread)?;
@@ -72,10 +70,8 @@ impl Known {
             Op::Equal => operand(0)?.equals(operand(1)?),
             Op::Less => operand(0)?.less_than(operand(1)?),
             Op::InStates(thread, states) => states.contains(&self.state_of(*thread)?).into(),
-            Op::ReasonIn(thread, reasons) => self
-                .state_of(*thread)
-                .map(|_| reasons.contains(&Reason::NONE))?
-                .into(),
+            Op::ReasonIn(thread, _) if self.state_of(*thread).is_none() => return None,
+            Op::ReasonIn(_, reasons) => reasons.contains(&Reason::NONE).into(),
             _ => return None,
         };
         folded.is_constant().then_some(folded)

@@ -14,10 +14,19 @@ mod usual_path;
 
 use std::collections::BTreeSet;
 
-use crate::machine::{Machine, Op, Phase, SlotId, ThreadId, Value, is};
+/// The words that all the passes use.
+mod prelude {
+    pub(super) use super::{FEW_ARMS, MOST_LEAVES, all_clear, ends_in_subtree, known::Known};
+    pub use crate::machine::*;
+}
+
+use prelude::*;
 
 /// For more, a jump table is quicker than a comparison for each.
 const FEW_ARMS: usize = 3;
+
+/// With copies of more leaves than this, a tick is too large for the optimizer to inline into its caller.
+const MOST_LEAVES: usize = 64;
 
 pub struct Pass {
     #[cfg(test)]
@@ -64,7 +73,8 @@ fn ends_in_subtree(machine: &Machine<'_>, thread: ThreadId) -> bool {
 /// A test that these flags are clear, and the phase of a dispatch. Together they rule out a pending abort.
 fn all_clear(machine: &Machine<'_>, id: ThreadId, flags: &[SlotId]) -> (Value, Phase) {
     let flags = BTreeSet::from_iter(flags).into_iter().copied().collect();
-    let test = Op::AllClear(flags, machine[id].stored_reason().map(|_| id)).into();
+    let reason = machine[id].stored_reason().map(Value::Read);
+    let test = Value::Apply(Op::AllClear(flags), reason.into_iter().collect());
     let phase = machine[id].reason_in_tag.then_some(Phase::Running);
     (test, phase.unwrap_or(Phase::Either))
 }

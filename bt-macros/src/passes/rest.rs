@@ -6,12 +6,7 @@
 
 use std::collections::HashMap;
 
-use super::known::Known;
-use super::{FEW_ARMS, all_clear, ends_in_subtree};
-use crate::machine::{
-    Arms, End, ExpressionId, Form, Function, Label, Local, Machine, Op, Operand, Phase, Purpose,
-    Role, SlotId, State, Statement, ThreadId, Value, add_arm, is, only,
-};
+use super::prelude::*;
 
 /// Each state repeats its tests and timers, so their number is bounded to keep the code linear.
 const MOST_STEPS: usize = 10;
@@ -42,7 +37,8 @@ enum Step {
 
 pub fn run(machine: &mut Machine<'_>) {
     // The `run` of an async tree sleeps instead.
-    let Some(tick) = (machine.function(Purpose::Tick)).filter(|_| machine.lane.is_none()) else {
+    let Some(tick) = (machine.function_for(Purpose::Tick)).filter(|_| machine.lane.is_none())
+    else {
         return;
     };
     let ways = (State::IDLE + 1..machine[ROOT].states.len()).filter_map(|state| {
@@ -65,18 +61,13 @@ pub fn run(machine: &mut Machine<'_>) {
     }
 }
 
-/// The same call of a subtree, whose step has so many fields of a `TickStep`, and then `more`.
-fn with_step(
-    call: &Value,
-    name: Option<&'static str>,
-    fields: usize,
-    more: Option<Local>,
-) -> Value {
+/// The same call of a subtree, whose step has `kept` so many fields of a `TickStep`, and then `more`.
+fn with_step(call: &Value, name: Option<&'static str>, kept: usize, more: Option<Local>) -> Value {
     let mut call = call.clone();
     if let Value::Apply(_, operands) = &mut call {
         if let [Value::Apply(step, given), ..] = &mut operands[..] {
             *step = name.map_or(step.clone(), Op::Runtime);
-            given.splice(fields.., more.map(Value::from));
+            given.splice(kept.., more.map(Value::from));
         }
     }
     call
@@ -146,13 +137,8 @@ impl Way {
     }
 
     fn expect(&mut self, machine: &Machine<'_>, test: Value) {
-        let is_constant = |it: &Value| {
-            matches!(
-                it.op(),
-                Some(Op::Constant(..) | Op::Not | Op::Any | Op::All)
-            )
-        };
-        if test.parts().all(is_constant) {
+        let is_logic = |it: &Op| matches!(it, Op::Constant(..) | Op::Not | Op::Any | Op::All);
+        if test.parts().all(|it| it.op().is_some_and(is_logic)) {
             return self.constants.push(Step::Expect(test));
         }
         let Value::Apply(Op::IsDue(timer), mut operands) = !test.clone() else {
@@ -178,8 +164,8 @@ impl Way {
         if is_subtree {
             self.tests.push(rests("RestStep", None));
             // First, since it may well be busy.
-            self.timers
-                .insert(0, rests("AlarmStep", Some(Local::Alarm)));
+            let alarm = rests("AlarmStep", Some(Local::Alarm));
+            self.timers.insert(0, alarm);
             self.has_subtree = true;
         }
         is_subtree
@@ -194,8 +180,8 @@ impl Way {
                 let value = self.reduce(machine, value)?;
                 let set = Statement::Set(*local, value.clone());
                 self.known.run([&set]);
-                self.tests
-                    .extend((!value.is_constant()).then_some(Step::Do(set)));
+                let varies = !value.is_constant();
+                self.tests.extend(varies.then_some(Step::Do(set)));
             }
             Statement::SetFlags(flags, value) if flags.iter().any(is_rare) => {
                 (!value.may_hold()).then(|| self.flags.extend(flags))?;

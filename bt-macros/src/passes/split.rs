@@ -5,13 +5,10 @@
 //! it jumps out to. The function keeps its first stretch and its returns. One more part calls the others
 //! in a loop, so that what the function keeps is small enough to be inlined.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::mem;
 
-use crate::machine::{
-    End, Function, FunctionId, Label, Local, Machine, Op, Operand, Purpose, Statement, Value,
-    apply, push,
-};
+use super::prelude::*;
 
 pub struct Limits {
     /// The most blocks with several ways in, in a function that stays whole. Each may nest its code one level
@@ -19,16 +16,16 @@ pub struct Limits {
     pub joins: usize,
     /// The most blocks in such a function, and in the first stretch of any other.
     pub whole: usize,
-    /// The most blocks in a part.
+    /// The most blocks in a part, which is a power of two.
     pub part: usize,
 }
 
 pub fn run(machine: &mut Machine<'_>) {
     // CI also runs the random trees with tiny limits, so that they are cut in every way.
     let [joins, whole, part] = if cfg!(bt_tiny_functions) {
-        [4, 12, 7]
+        [4, 12, 8]
     } else {
-        [250, 2000, 250]
+        [250, 2000, 256]
     };
     split(machine, &Limits { joins, whole, part });
 }
@@ -39,7 +36,7 @@ pub fn split(machine: &mut Machine<'_>, limits: &Limits) {
         if joins.count() > limits.joins || machine[id].reachable().len() > limits.whole {
             let mut function = mem::take(&mut machine[id]);
             let head = keep_usual_ticks(&mut function, limits.whole).unwrap_or(1);
-            cut(machine, id, &mut function, head, limits.part);
+            cut(machine, &mut function, head, limits.part);
             machine[id] = function;
         }
     }
@@ -95,7 +92,7 @@ fn ending(function: &mut Function, mut at: Label) -> Option<Label> {
     is_ending.then(|| function.add("ending", statements, End::Jump(at)))
 }
 
-fn cut(machine: &mut Machine<'_>, id: FunctionId, whole: &mut Function, head: usize, size: usize) {
+fn cut(machine: &mut Machine<'_>, whole: &mut Function, head: usize, size: usize) {
     // Once parts are called, only they have the function's variables.
     let is_variable =
         |it: &Value| matches!(it, Value::Local(it) if !whole.purpose.parameters().contains(it));
@@ -107,75 +104,86 @@ fn cut(machine: &mut Machine<'_>, id: FunctionId, whole: &mut Function, head: us
     let first_loop = blocks.iter().position(|&label| whole[label].is_loop);
     let (head, rest) = blocks.split_at(first_loop.unwrap_or(blocks.len()).min(head));
 
-    // Numbered in order, so that those of one part are a range.
-    let numbers: HashMap<_, _> = rest.iter().chain(&returns).copied().zip(0..).collect();
-    let mut entered = BTreeSet::new();
-    for stretch in [head].into_iter().chain(rest.chunks(size)) {
-        let inside: HashSet<_> = stretch.iter().collect();
-        let targets = stretch.iter().flat_map(|&label| whole[label].end.targets());
-        let outside = targets.filter(|it| !inside.contains(it));
-        entered.extend(outside.map(|it| numbers[&it]));
-    }
-
-    let mut add_part = |mut part: Function| {
-        part.purpose = Purpose::Part(id);
-        part.order = (0..part.blocks.len()).map(Label).collect();
-        FunctionId(push(&mut machine.functions, part))
+    let mut numbers = Numbers {
+        of: vec![usize::MAX; whole.blocks.len()],
+        size,
     };
-    let mut parts = Vec::new();
-    for (stretch, first) in rest.chunks(size).zip((0..).step_by(size)) {
-        let entries = entered.range(first..first + stretch.len());
-        let part = extract(whole, stretch, entries.map(|&it| rest[it]), &numbers);
-        parts.push((Some(add_part(part)), first + stretch.len()));
+    let after_all = rest.len().next_multiple_of(size);
+    for (label, number) in (rest.iter().zip(0..)).chain(returns.iter().zip(after_all..)) {
+        numbers.of[label.0] = number;
     }
-    parts.push((None, usize::MAX));
+    let mut is_entered = vec![false; whole.blocks.len()];
+    for &label in &blocks {
+        for target in whole[label].end.targets() {
+            is_entered[target.0] |= numbers.are_apart(label, target);
+        }
+    }
 
     // One more part is a loop that goes from one to the next, until the next block is in none.
     let mut all = Function::default();
-    all.add("start", [], End::Jump(AGAIN));
-    all.add("parts", [], End::default());
-    all[AGAIN].is_loop = true;
-    all[AGAIN].end = End::Jump(search(&mut all, &parts));
-    let all = add_part(all);
-    keep_head(whole, head, all, &returns, &numbers);
+    all.add("start", [], End::Jump(Label(1)));
+    let again = all.add("parts", [], End::default());
+    let mut arms = Vec::new();
+    for (index, stretch) in rest.chunks(size).enumerate() {
+        let part = extract(whole, stretch, &is_entered, &numbers);
+        let call = add_part(machine, whole, part);
+        arms.push((index.into(), all.add("part", [call], End::Jump(again))));
+    }
+    let done = all.add("done", [], End::Return(Local::Next.into()));
+    let index = apply!("u32::wrapping_shr", Local::Next, size.ilog2() as usize);
+    all[again].is_loop = true;
+    all[again].end = End::Switch(index, arms, done);
+    let call = add_part(machine, whole, all);
+    keep_head(whole, head, call, &returns, &numbers.of);
 }
 
-const AGAIN: Label = Label(1);
+/// A block's number also says which part it is in. The returns come after them all, and the first stretch last.
+struct Numbers {
+    of: Vec<usize>,
+    size: usize,
+}
 
-/// Adds a binary search for the first part whose bound is above [`Local::Next`], and its call.
-fn search(function: &mut Function, parts: &[(Option<FunctionId>, usize)]) -> Label {
-    let (lower, upper) = parts.split_at(parts.len() / 2);
-    match (lower.last(), upper[0].0) {
-        (None, Some(part)) => function.add("part", [call(part)], End::Jump(AGAIN)),
-        (None, None) => function.add("done", [], End::Return(Local::Next.into())),
-        (Some(&(_, bound)), _) => {
-            let label = function.add("search", [], End::default());
-            let [lower, upper] = [lower, upper].map(|it| search(function, it));
-            function[label].end = End::branch(Local::Next.less_than(bound), lower, upper);
-            label
-        }
+impl Numbers {
+    fn are_apart(&self, from: Label, to: Label) -> bool {
+        self.of[from.0] / self.size != self.of[to.0] / self.size
     }
+}
+
+/// Gives the statement that calls it.
+fn add_part(machine: &mut Machine<'_>, whole: &mut Function, mut part: Function) -> Statement {
+    part.purpose = Purpose::Part;
+    part.order = (0..part.blocks.len()).map(Label).collect();
+    let id = FunctionId(push(&mut machine.functions, part));
+    whole.parts.push(id);
+    Statement::Set(Local::Next, apply!(Op::Call(id), Local::Next))
 }
 
 fn extract(
-    whole: &Function,
+    whole: &mut Function,
     stretch: &[Label],
-    entries: impl Iterator<Item = Label>,
-    numbers: &HashMap<Label, usize>,
+    is_entered: &[bool],
+    numbers: &Numbers,
 ) -> Function {
+    let moved = |label: Label| Label(numbers.of[label.0] % numbers.size + 1);
+    let entries = stretch.iter().filter(|it| is_entered[it.0]);
+    let start = switch_on_next(entries.map(|&it| (numbers.of[it.0], moved(it))));
     let mut part = Function::default();
-    let start = part.add("start", [], End::default());
-    let labels = (1..=stretch.len()).map(Label);
-    let mut moved: HashMap<_, _> = stretch.iter().copied().zip(labels.clone()).collect();
-    part.blocks
-        .extend(stretch.iter().map(|&it| whole[it].clone()));
-    for label in labels {
-        part.retarget(label, |part, target| {
-            let leave = || part.add("leave", [], End::Return(numbers[&target].into()));
-            *moved.entry(target).or_insert_with(leave)
+    part.add("start", [], start);
+    for &label in stretch {
+        // Tuning a part is not worth the time that hints take to compile.
+        let mut block = mem::take(&mut whole[label]);
+        block.is_cold = false;
+        block.statements.retain(|it| !it.is_hint());
+        part.blocks.push(block);
+    }
+    for &label in stretch {
+        part.retarget(moved(label), |part, to| {
+            if !numbers.are_apart(label, to) {
+                return moved(to);
+            }
+            part.add("leave", [], End::Return(numbers.of[to.0].into()))
         });
     }
-    part[start].end = switch_on_next(entries.map(|it| (numbers[&it], moved[&it])));
     part
 }
 
@@ -183,25 +191,27 @@ fn extract(
 fn keep_head(
     whole: &mut Function,
     head: &[Label],
-    all_parts: FunctionId,
+    call: Statement,
     returns: &[Label],
-    numbers: &HashMap<Label, usize>,
+    numbers: &[usize],
 ) {
     // Parts do not say whether the tick waits, since that would keep the flag in memory.
     let mut code = Vec::from_iter((whole.purpose == Purpose::Tick).then(Statement::note_waiting));
-    code.extend([Statement::Share, call(all_parts)]);
-    let end = switch_on_next(returns.iter().map(|it| (numbers[it], *it)));
+    code.extend([Statement::Share, call]);
+    let end = switch_on_next(returns.iter().map(|it| (numbers[it.0], *it)));
     let call = whole.add("parts", code, end);
     whole[call].is_cold = head.len() > 1;
     whole.order = head.to_vec();
-    let in_part = |label: Label| numbers.get(&label).filter(|_| !returns.contains(&label));
+    let in_part = |it: Label| {
+        Some(numbers[it.0]).filter(|&number| number != usize::MAX && !returns.contains(&it))
+    };
     for &label in head {
         // The call makes the optimizer forget as much.
         if matches!(whole[label].end, End::Jump(to) if in_part(to).is_some()) {
             (whole[label].statements).retain(|it| *it != Statement::READ_AGAIN);
         }
         whole.retarget(label, |whole, target| {
-            let next = in_part(target).map(|&it| Statement::Set(Local::Next, it.into()));
+            let next = in_part(target).map(|it| Statement::Set(Local::Next, it.into()));
             let leave = next.map(|it| whole.add("leave", [it], End::Jump(call)));
             whole.order.extend(leave);
             leave.unwrap_or(target)
@@ -209,10 +219,6 @@ fn keep_head(
     }
     whole.order.push(call);
     whole.order.extend(returns);
-}
-
-fn call(part: FunctionId) -> Statement {
-    Statement::Set(Local::Next, apply!(Op::Call(part), Local::Next))
 }
 
 fn switch_on_next(arms: impl Iterator<Item = (usize, Label)>) -> End {

@@ -7,24 +7,18 @@
 
 use std::mem;
 
-use super::known::Known;
-use super::{FEW_ARMS, all_clear, ends_in_subtree};
-use crate::machine::{
-    Arms, End, Form, Function, Label, Machine, Op, Phase, SlotId, State, Statement, ThreadId,
-    Value, add_arm, is, only,
-};
+use super::prelude::*;
 
 /// Each state repeats the tests on its way, so their number is bounded to keep the code linear.
 const MOST_TESTS: usize = 8;
 
-/// With copies of more leaves than this, a tick is too large for the optimizer to inline into its caller.
-const MOST_LEAVES: usize = 64;
-
 pub fn run(machine: &mut Machine<'_>) {
     for index in 0..machine.functions.len() {
         let mut function = mem::take(&mut machine.functions[index]);
-        for (start, thread) in function.dispatches.clone() {
-            specialize(machine, &mut function, start, thread);
+        for start in function.order.clone() {
+            if let Some(thread) = function[start].dispatches {
+                specialize(machine, &mut function, start, thread);
+            }
         }
         machine.functions[index] = function;
     }
@@ -96,9 +90,8 @@ fn specialize(machine: &Machine<'_>, function: &mut Function, start: Label, thre
     let known = Known::in_state(thread, State::IDLE);
     let usual = writer.decide(&paths, &[], Entry(known, Vec::new(), general));
     let mut first = End::branch(is_clear, usual, general);
-    if let Some(last) =
-        (paths.last()).filter(|_| likely > FEW_ARMS && ends_in_subtree(machine, thread))
-    {
+    let is_likeliest = likely > FEW_ARMS && ends_in_subtree(machine, thread);
+    if let Some(last) = paths.last().filter(|_| is_likeliest) {
         first = writer.try_first(last, all_clear(machine, thread, &last.flags).0, first);
     }
     // An async tree is ticked when something has happened, so a usual path is not worth its flash.
@@ -148,21 +141,19 @@ fn follow(
             }
         }
         known.run(&block.statements);
+        let rare_flag = block.end.value().and_then(flag_in).filter(is_rare);
         let (next, is_test) = match (known.follow(&block.end), &block.end) {
             (Some(next), end) => (next, !matches!(end, End::Jump(_))),
-            (_, End::Branch(test, _, then, otherwise))
-                if flag_in(test).is_some_and(|it| is_rare(&it)) =>
-            {
-                path.flags.extend(flag_in(test));
+            (_, End::Branch(test, _, then, otherwise)) if rare_flag.is_some() => {
+                path.flags.extend(rare_flag);
                 let is_negated = test.op() == Some(&Op::Not);
                 (if is_negated { *then } else { *otherwise }, true)
             }
             (_, end) => {
                 let is_leaf = matches!(end, End::Switch(..));
                 let has_room = !is_leaf || machine[id].states.len() <= MOST_LEAVES;
-                let usual = usual_target(machine, end);
-                let Some(usual) = usual.filter(|_| has_room && copy.steps.len() < MOST_TESTS)
-                else {
+                let has_room = has_room && copy.steps.len() < MOST_TESTS;
+                let Some(usual) = usual_target(machine, end).filter(|_| has_room) else {
                     break;
                 };
                 copy.target = usual;
@@ -320,8 +311,9 @@ impl Writer<'_> {
             entry.advance(self.function, |_| false);
         }
         let mut arms = Arms::new();
-        for alike in paths.chunk_by(|a, b| a.code == b.code && (a.skipped == 0) == (b.skipped == 0))
-        {
+        let are_alike =
+            |a: &Path, b: &Path| a.code == b.code && a.skipped.min(1) == b.skipped.min(1);
+        for alike in paths.chunk_by(are_alike) {
             let label = self.copy(&alike[0]);
             for &Path { state, .. } in alike {
                 // A state that may not occur needs an arm of its own, to be left out.
@@ -355,9 +347,8 @@ impl Writer<'_> {
             });
             next = self.add(step.before, end);
         }
-        original.map_or(next, |it| {
-            self.add([], End::branch(Op::IsSmallTarget, it, next))
-        })
+        let either = original.map(|it| End::branch(Op::IsSmallTarget, it, next));
+        self.add([], either.unwrap_or(End::Jump(next)))
     }
 }
 

@@ -6,7 +6,7 @@ use crate::emit::open;
 use crate::emit::prelude::*;
 
 /// The body of `Saved::load_run`.
-pub fn root(program: &Program<'_>) -> TokenStream {
+pub fn root(program: &Program<'_>) -> Code {
     let access = Access::exclusive(program, quote!({}));
     let load = load_thread(&access, ThreadId::ROOT, &quote!(frame));
     let flags = flags(program);
@@ -21,7 +21,7 @@ pub fn root(program: &Program<'_>) -> TokenStream {
 }
 
 /// The block that loads the kept slot at the position `slot`, of those in this `Scope` or with none in the tree.
-pub fn kept(program: &Program<'_>, scope: Option<NodeId>) -> TokenStream {
+pub fn kept(program: &Program<'_>, scope: Option<NodeId>) -> Code {
     let access = Access::exclusive(program, quote!({}));
     // In format 2 a `Scope` also had what a `Take` holds.
     let is_here =
@@ -29,47 +29,45 @@ pub fn kept(program: &Program<'_>, scope: Option<NodeId>) -> TokenStream {
     let slots = (0..).map(number).zip(kept::all_slots(program));
     let arms = slots
         .filter(|it| is_here(&program[it.1]))
-        .map(|(position, slot)| {
+        .map(|(at, slot)| {
             let load = access.with_stored(&[slot], slots::load_kept(&access, slot));
-            quote!(#position => #load,)
+            quote!(#at => #load,)
         });
     quote!({ match slot { #(#arms)* _ => {} } __save::Ok(()) })
 }
 
-fn load_thread(access: &Access<'_>, thread: ThreadId, top: &TokenStream) -> TokenStream {
-    let mark =
-        value::statement(access, &Statement::SetReason(thread, Reason::ABOVE.into())).into_iter();
+fn load_thread(access: &Access<'_>, thread: ThreadId, top: &Code) -> Code {
+    let mark = Statement::SetReason(thread, Reason::ABOVE.into());
+    let mark = value::statement(access, &mark).into_iter();
     quote!(Self::__load(input, #top, run, kept)?; #(if __save::Frame::is_aborted(&#top) { #mark })*)
 }
 
 /// One function for each node that has anything to load, so that none needs much stack, and one that
 /// goes down to the next such node.
-pub fn functions(program: &Program<'_>) -> TokenStream {
+pub fn functions(program: &Program<'_>) -> Code {
     let access = Access::exclusive(program, quote!({}));
     let arguments = &program.arguments;
     let [generics, input] = loader();
     let signature = quote! {
         #generics(#input mut frame: __save::Frame, run: &mut __Run #arguments, kept: &mut __Kept #arguments) -> __save::Result<(), __A::Error>
     };
-    let mut functions = TokenStream::new();
-    let mut arms = TokenStream::new();
-    for id in (program.machine.node_ids()).filter(|&id| program[id].can_run()) {
+    let mut functions = Code::new();
+    let mut arms = Code::new();
+    for id in program.node_ids().filter(|&id| program[id].can_run) {
         let node = &program[id];
         let checks = node.kept.iter().filter_map(|&it| slots::check(&access, it));
         let checks = quote!(#(#checks;)*);
-        let has_memory =
-            node.own_state.is_some() || !node.slots.is_empty() || is_scope(program, id);
-        let has_notes = branches_of(program, id).next().is_some();
-        if has_memory || has_notes || !node.reasons.is_empty() || !checks.is_empty() {
+        let has_memory = node.own_state.is_some() || !node.slots.is_empty();
+        let has_notes = branches_of(program, id).next().is_some() || !node.reasons.is_empty();
+        if has_memory || is_scope(program, id) || has_notes || !checks.is_empty() {
             let name = format_ident!("__load_{}", id.0);
             let body = load_node(&access, id);
             functions.extend(quote!(fn #name #signature { #checks #body __save::Ok(()) }));
             let own = node.own_state.iter().filter(|_| node.children.is_empty());
             let can_occur = own.flat_map(|&own| &program[node.thread].states[own].can_occur);
-            let can_occur = can_occur.map(|it| program.constant(it));
-            arms.extend(
-                quote!(#id #(if #can_occur)* => return Self::#name(input, frame, run, kept),),
-            );
+            let guard = can_occur.map(|it| program.constant(it));
+            let call = quote!(Self::#name(input, frame, run, kept));
+            arms.extend(quote!(#id #(if #guard)* => return #call,));
         }
     }
     quote!(#functions fn __load #signature { loop { match __save::Frame::id(&frame) { #arms _ => frame = input.descend(frame)? } } })
@@ -81,7 +79,7 @@ fn is_scope(program: &Program<'_>, id: NodeId) -> bool {
 
 /// Those in the heads of a selector. Any other node has none.
 fn branches_of<'a>(program: &'a Program<'a>, id: NodeId) -> impl Iterator<Item = &'a Branch> {
-    let all = &program.machine.branches;
+    let all = &program.branches;
     let later = all[all.partition_point(|it| it.top <= id)..].iter();
     let inside = later
         .take_while(move |it| program[id].rule == Rule::Selector && it.top.0 < program[id].end);
@@ -89,15 +87,14 @@ fn branches_of<'a>(program: &'a Program<'a>, id: NodeId) -> impl Iterator<Item =
 }
 
 /// Opens the node's scope, and sets its state.
-fn enter(access: &Access<'_>, id: NodeId) -> TokenStream {
-    let program = access.program;
-    let node = &program[id];
-    let mut code = TokenStream::new();
+fn enter(access: &Access<'_>, id: NodeId) -> Code {
+    let node = &access[id];
+    let mut code = Code::new();
     let mut given = Vec::new();
-    for slot in (in_order(program, id).into_iter()).filter(|&it| program[it].node == id) {
-        if let Some(read) = slots::load_run(program, slot) {
-            let name = slot_name(program, slot);
-            let is_pause = (node.threads.iter()).any(|&it| program[it].paused == Some(slot));
+    for slot in (in_order(access, id).into_iter()).filter(|&it| access[it].node == id) {
+        if let Some(read) = slots::load_run(access, slot) {
+            let name = slot_name(access, slot);
+            let is_pause = (node.threads.iter()).any(|&it| access[it].paused == Some(slot));
             code.extend(quote!(let #name = #read?;));
             code.extend(is_pause.then(|| quote!(frame.is_paused = #name;)));
             given.push((slot, quote!(#name)));
@@ -106,7 +103,7 @@ fn enter(access: &Access<'_>, id: NodeId) -> TokenStream {
     code.extend(open::statements(access, id, &given));
     let set_state = (node.own_state).map(|own| Statement::SetState(node.thread, own));
     code.extend(value::statements(access, &set_state));
-    let scoped = is_scope(program, id).then(|| kept(program, Some(id)));
+    let scoped = is_scope(access, id).then(|| kept(access, Some(id)));
     code.extend(scoped.map(|load| quote!(input.scope(&frame, |input, site, slot| #load)?;)));
     if node.closes_early {
         return quote!(if input.is_pausing(&frame)? { #code return input.close(&mut frame); });
@@ -114,25 +111,29 @@ fn enter(access: &Access<'_>, id: NodeId) -> TokenStream {
     code
 }
 
-fn load_node(access: &Access<'_>, id: NodeId) -> TokenStream {
-    let program = access.program;
-    let node = &program[id];
+fn load_node(access: &Access<'_>, id: NodeId) -> Code {
+    let node = &access[id];
     let enter = enter(access, id);
-    let flags = flags(program);
-    let notes: Vec<_> = branches_of(program, id).filter_map(|it| it.notes).collect();
-    let plan = match notes::together(program, notes.iter().copied()) {
+    let flags = flags(access);
+    let notes: Vec<_> = branches_of(access, id).filter_map(|it| it.notes).collect();
+    let plan = match notes::together(access, notes.iter().copied()) {
         _ if notes.is_empty() => quote!(input.plan(&mut frame, &mut #flags, &mut ())?;),
         below => {
             quote!(let mut below = #below; input.plan(&mut frame, &mut #flags, &mut below)?; #below = below;)
         }
     };
-    let tops = node.threads.iter().map(|&it| program[it].top);
+    let tops = node.threads.iter().map(|&it| access[it].top);
     let loads = (node.threads.iter()).map(|&it| load_thread(access, it, &quote!(child)));
-    let children = node.children.first().map(|_| if node.children_overlap { quote!(while let __Some(child) = input.any_child(&mut frame)? {
-        match __save::Frame::id(&child) { #(#tops => { #loads })* _ => Self::__load(input, child, run, kept)? }
-    }) } else { quote!(if let __bt::Some(child) = input.any_child(&mut frame)? { Self::__load(input, child, run, kept)?; }) });
+    let load = quote!(Self::__load(input, child, run, kept)?);
+    let children = match node.children_overlap {
+        _ if node.children.is_empty() => quote!(),
+        true => {
+            quote!(while let __Some(child) = input.any_child(&mut frame)? { match __save::Frame::id(&child) { #(#tops => { #loads })* _ => #load } })
+        }
+        false => quote!(if let __Some(child) = input.any_child(&mut frame)? { #load; }),
+    };
     let tallies = node.slots.iter().filter_map(|&slot| {
-        let value = match program[slot].role {
+        let value = match access[slot].role {
             Role::Successes(_) => quote!(__save::Frame::successes(&frame)),
             Role::Failures(_) => quote!(__save::Frame::failures(&frame)),
             Role::Verdict => quote!(__save::Frame::held_verdict(&frame)),

@@ -17,12 +17,12 @@ mod store;
 
 use super::prelude::*;
 
-pub fn items(program: &Program<'_>) -> Option<TokenStream> {
+pub fn items(program: &Program<'_>) -> Option<Code> {
     let message = "`#[bt(serde)]` needs the `serde` feature of `bt-core`; \
                    turn it on with `cargo add bt-core --features serde`";
     let disabled = quote_spanned!(program.header.serde?=> ::core::compile_error! { #message });
     let inherent = saving_impl(program, quote!(), quote!());
-    let savers = (program.machine.thread_ids()).map(|id| store::function(program, id));
+    let savers = program.thread_ids().map(|id| store::function(program, id));
     let loaders = load::functions(program);
     let saved = saved_impl(program);
     let serde = program.tree.params.is_empty().then(|| serde_impls(program));
@@ -33,7 +33,7 @@ pub fn items(program: &Program<'_>) -> Option<TokenStream> {
     })
 }
 
-fn saved_impl(program: &Program<'_>) -> TokenStream {
+fn saved_impl(program: &Program<'_>) -> Code {
     let header = saving_impl(program, quote!(), quote!(__save::Saved));
     let shape = shape::table(program);
     let params = program.tree.params.iter();
@@ -70,7 +70,7 @@ fn saved_impl(program: &Program<'_>) -> TokenStream {
     quote_spanned!(blame::at_name(program)=> #[doc(hidden)] #header { const SHAPE: &'static __save::Shape = &#shape; #functions })
 }
 
-fn serde_impls(program: &Program<'_>) -> TokenStream {
+fn serde_impls(program: &Program<'_>) -> Code {
     let serialize = saving_impl(program, quote!(), quote!(__save::Serialize));
     let deserialize = saving_impl(program, quote!('__de), quote!(__save::Deserialize<'__de>));
     let last_tick = super::root::never_ticked(program);
@@ -91,25 +91,22 @@ fn serde_impls(program: &Program<'_>) -> TokenStream {
 
 /// An `impl` up to its braces, which applies wherever the tree's parameters let it be saved. Other types are checked
 /// where they are used, so that an error is on the type alone.
-fn saving_impl(program: &Program<'_>, lifetime: TokenStream, of: TokenStream) -> TokenStream {
-    let bounds = program.machine.slots.iter().filter_map(|slot| {
+fn saving_impl(program: &Program<'_>, lifetime: Code, of: Code) -> Code {
+    let bounds = program.slots.iter().filter_map(|slot| {
         let ty = (slot.role.written_type()).filter(|it| program.header.names_parameter(it))?;
-        Some(
-            if let Some(subtree) =
-                blame::subtree_type(program, slot.node).filter(|_| is!(SubtreeRun)(slot.role))
-            {
-                quote!(#subtree: __save::Saved)
-            } else {
-                quote!(#ty: __save::Savable)
-            },
-        )
+        let subtree = blame::subtree_type(program, slot.node);
+        let subtree = subtree.filter(|_| is!(SubtreeRun)(slot.role));
+        Some(subtree.map_or(
+            quote!(#ty: __save::Savable),
+            |it| quote!(#it: __save::Saved),
+        ))
     });
     let more = (syn::parse2(lifetime).ok(), bounds.collect());
     program.impl_with(of, &program.header.name, &more)
 }
 
 /// A call of a method of `Savable`. It spans what the type does, so that a type that cannot be saved is one error.
-fn savable(ty: &Type, method: &str, arguments: &TokenStream) -> TokenStream {
+fn savable(ty: &Type, method: &str, arguments: &Code) -> Code {
     let (first, last) = blame::ends(ty);
     let method = Ident::new(method, last);
     let arguments = quote_spanned!(last=> (#arguments));
@@ -117,12 +114,9 @@ fn savable(ty: &Type, method: &str, arguments: &TokenStream) -> TokenStream {
 }
 
 /// The tree's flags, or an empty set if it has none.
-fn flags(program: &Program<'_>) -> TokenStream {
-    if program.layout.flags == 0 {
-        quote!({ __bt::Bits::<0>::EMPTY })
-    } else {
-        quote!(run.flags)
-    }
+fn flags(program: &Program<'_>) -> Code {
+    let own = (program.layout.flags > 0).then(|| quote!(run.flags));
+    own.unwrap_or(quote!({ __bt::Bits::<0>::EMPTY }))
 }
 
 /// A node's run memory in the order of the form, which has a user's value first.
@@ -133,13 +127,13 @@ fn in_order(program: &Program<'_>, id: NodeId) -> Vec<SlotId> {
 }
 
 /// The generics and the first parameters of a function that writes to `output`.
-fn saver() -> [TokenStream; 2] {
+fn saver() -> [Code; 2] {
     let parameters = quote!(output: &mut __save::Writer<'_, __S>, root: __save::Site,);
     [quote!(<__S: __save::SerializeSeq>), parameters]
 }
 
 /// The same for one that reads from `input`.
-fn loader() -> [TokenStream; 2] {
+fn loader() -> [Code; 2] {
     let parameters = quote!(input: &mut __save::Reader<'_, __A>,);
     [quote!(<'__de, __A: __save::SeqAccess<'__de>>), parameters]
 }

@@ -3,7 +3,7 @@
 use crate::emit::prelude::*;
 use crate::tokens::digest;
 
-pub fn table(program: &Program<'_>) -> TokenStream {
+pub fn table(program: &Program<'_>) -> Code {
     let machine = program.machine;
     borrow!(machine.saved => shape, type_arguments, parameters);
     let name = name_of(&program.header.name);
@@ -34,8 +34,8 @@ pub fn table(program: &Program<'_>) -> TokenStream {
     }
 }
 
-fn node(program: &Program<'_>, id: NodeId) -> TokenStream {
-    let identity = &program.machine.saved.identities[id.0];
+fn node(program: &Program<'_>, id: NodeId) -> Code {
+    let identity = &program.saved.identities[id.0];
     let kind = program.tree[id].source.kind;
     let title = &identity.title;
     let [parent, lock] = [program[id].parent, identity.lock].map(|it| it.unwrap_or(id));
@@ -48,13 +48,13 @@ fn node(program: &Program<'_>, id: NodeId) -> TokenStream {
 }
 
 /// The arguments of `Text::new`. Saves hold a digest of these very tokens.
-fn text(program: &Program<'_>, id: NodeId) -> TokenStream {
-    borrow!(program.machine.saved.identities[id.0] => digests, flags);
+fn text(program: &Program<'_>, id: NodeId) -> Code {
+    borrow!(program.saved.identities[id.0] => digests, flags);
     quote!([#(#digests),*], [#(#flags),*])
 }
 
 /// A node's label, and its tag if it is the first to have that.
-fn names(program: &Program<'_>, id: NodeId) -> impl Iterator<Item = TokenStream> {
+fn names(program: &Program<'_>, id: NodeId) -> impl Iterator<Item = Code> {
     let kept = || program[id].kept.iter().map(|&slot| &program[slot]);
     let is_stashed = |it: &&Slot<'_>| {
         it.owner().is_none() && is!(Runs | ResumeAt | Finished | Lock | Interval)(it.role)
@@ -68,7 +68,7 @@ fn names(program: &Program<'_>, id: NodeId) -> impl Iterator<Item = TokenStream>
     })
 }
 
-fn branch(program: &Program<'_>, branch: &Branch) -> TokenStream {
+fn branch(program: &Program<'_>, branch: &Branch) -> Code {
     let Branch { top, owner, .. } = branch;
     let number = number(branch.number);
     let bit = |flag: Option<SlotId>| optional(flag.and_then(|flag| flags::bit(program, flag)));

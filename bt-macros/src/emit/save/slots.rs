@@ -3,7 +3,7 @@
 use super::savable;
 use crate::emit::prelude::*;
 
-fn subtree(program: &Program<'_>, slot: SlotId) -> Option<TokenStream> {
+fn subtree(program: &Program<'_>, slot: SlotId) -> Option<Code> {
     blame::subtree_type(program, program[slot].node).map(|ty| quote!(<#ty as __save::Saved>))
 }
 
@@ -23,16 +23,15 @@ pub fn holds(role: Role<'_>) -> Ident {
 }
 
 /// The call that saves a slot, if it is saved.
-pub fn save(access: &Access<'_>, id: SlotId) -> Option<TokenStream> {
-    let program = access.program;
-    let node = program[id].node;
+pub fn save(access: &Access<'_>, id: SlotId) -> Option<Code> {
+    let node = access[id].node;
     let at = quote!(root.at(#node));
     let place = access.place(id);
     let stored = access.stored(id);
     let value = access.read(id);
-    let subtree = subtree(program, id);
-    let is_kept = program[id].lifetime != Lifetime::Run;
-    let call = match program[id].role {
+    let subtree = subtree(access, id);
+    let is_kept = access[id].lifetime != Lifetime::Run;
+    let call = match access[id].role {
         Role::Node(ty, _) if is_kept => {
             let save = savable(ty, "save", &quote!(new, output, #at));
             let save = quote!((match &#stored { __Some(new) => #save, _ => output.missing(#at) }));
@@ -53,9 +52,9 @@ pub fn save(access: &Access<'_>, id: SlotId) -> Option<TokenStream> {
 
         Role::SubtreeParams => quote!(#subtree::save_params(output, site, &#place)),
         Role::SubtreeRun(_) => {
-            let kept = access.place(program[node].kept[0]);
+            let kept = access.place(access[node].kept[0]);
             let save = quote!(#subtree::save_run(output, site.inside(), &#kept, &#place, now));
-            access.with_slots(&program[node].kept, save)
+            access.with_slots(&access[node].kept, save)
         }
         Role::Timer(_) => quote!(output.timer(&path, site, #value, now)),
         Role::Grace(_) => quote!(output.time_left(site, #value, now)),
@@ -70,40 +69,37 @@ pub fn save(access: &Access<'_>, id: SlotId) -> Option<TokenStream> {
 }
 
 /// Loads kept memory, which is at `site`. Several saved nodes may lead to one lock or count, so those add up.
-pub fn load_kept(access: &Access<'_>, slot: SlotId) -> TokenStream {
-    let program = access.program;
+pub fn load_kept(access: &Access<'_>, slot: SlotId) -> Code {
     let stored = access.stored(slot);
     let old = access.read(slot);
-    let subtree = subtree(program, slot);
-    let load = |ty| savable(ty, "load", &quote!(input, site));
-    let new = match (
-        program[slot].role,
-        program[slot].role.written_type().map(load),
-    ) {
-        (Role::SubtreeKept, _) => {
+    let subtree = subtree(access, slot);
+    let role = access[slot].role;
+    let load = (role.written_type()).map(|ty| savable(ty, "load", &quote!(input, site)));
+    let new = match role {
+        Role::SubtreeKept => {
             return quote!(#subtree::load_kept(input, site.inside(), &mut #stored)?);
         }
-        (Role::Lock(longest, _), _) => {
-            let triggers = program.machine.start.triggered.iter().map(|it| it.0);
-            let own = triggers.filter(|&it| program.machine.node_of(it).kept.contains(&slot));
+        Role::Lock(longest, _) => {
+            let triggers = access.start.triggered.iter().map(|it| it.0);
+            let own = triggers.filter(|&it| access.node_of(it).kept.contains(&slot));
             let own = own.map(|it| access.stored(it));
             return quote!({ #(#own = 0;)* input.lock(site, &mut #stored, #longest)? });
         }
-        (Role::Node(..), load) => return quote!(#stored = __Some(#load?)),
-        (Role::Held(_), load) => quote!(if input.bit(site)? { __Some(#load?) } else { __bt::None }),
-        (Role::Runs(most), _) => quote!(input.runs(site, #old, #most)?),
-        (Role::ResumeAt(_), _) => quote!(input.resume_at(site)?),
-        (Role::Finished(most), _) => quote!(input.resume_round(site, #most)?),
-        (Role::Bit(_), _) => quote!(input.bit(site)?),
-        (Role::Backlog, _) => quote!(input.backlog(site)?),
-        (Role::Interval(longest), _) => quote!(input.interval(site, #longest)?),
+        Role::Node(..) => return quote!(#stored = __Some(#load?)),
+        Role::Held(_) => quote!(if input.bit(site)? { __Some(#load?) } else { __bt::None }),
+        Role::Runs(most) => quote!(input.runs(site, #old, #most)?),
+        Role::ResumeAt(_) => quote!(input.resume_at(site)?),
+        Role::Finished(most) => quote!(input.resume_round(site, #most)?),
+        Role::Bit(_) => quote!(input.bit(site)?),
+        Role::Backlog => quote!(input.backlog(site)?),
+        Role::Interval(longest) => quote!(input.interval(site, #longest)?),
         _ => quote!(1),
     };
     access.write(slot, &new)
 }
 
 /// The call that reads run memory, which is at `frame`.
-pub fn load_run(program: &Program<'_>, slot: SlotId) -> Option<TokenStream> {
+pub fn load_run(program: &Program<'_>, slot: SlotId) -> Option<Code> {
     let node = program[slot].node;
     let subtree = subtree(program, slot);
     Some(match program[slot].role {
@@ -124,9 +120,8 @@ pub fn load_run(program: &Program<'_>, slot: SlotId) -> Option<TokenStream> {
         Role::Since => quote!(input.since(frame.site)),
         Role::TicksLeft(most) => quote!(input.ticks_left(&frame, #most)),
         Role::RoundsLeft(most, _) => {
-            let finished = program.machine.slot(node, is!(Finished));
-            let finished =
-                optional(finished.map(|it| Access::exclusive(program, quote!(0)).fetch(it)));
+            let access = Access::exclusive(program, quote!(0));
+            let finished = optional(access.fetch_own(node, is!(Finished)));
             quote!(input.rounds_left(&frame, #most, #finished))
         }
         Role::Index => quote!(input.index(&frame)),
@@ -136,10 +131,10 @@ pub fn load_run(program: &Program<'_>, slot: SlotId) -> Option<TokenStream> {
 }
 
 /// Holds a running node against what it has in kept memory.
-pub fn check(access: &Access<'_>, slot: SlotId) -> Option<TokenStream> {
+pub fn check(access: &Access<'_>, slot: SlotId) -> Option<Code> {
     let value = access.read(slot);
     let stored = access.stored(slot);
-    let check = match access.program[slot].role {
+    let check = match access[slot].role {
         Role::ResumeAt(_) => access.write(slot, &quote!(input.resumes(&frame, #value)?)),
         Role::Lock(_, false) => quote!(input.unlocked(&frame, #value)?),
         Role::Node(..) => quote!(input.was_entered(&frame, __bt::Option::is_some(&#stored))?),

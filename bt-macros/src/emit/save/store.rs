@@ -7,32 +7,33 @@ pub fn name(thread: ThreadId) -> Ident {
     format_ident!("__save_{}", thread.0)
 }
 
-pub fn function(program: &Program<'_>, id: ThreadId) -> TokenStream {
+pub fn function(program: &Program<'_>, id: ThreadId) -> Code {
     let access = Access::shared(program, quote!(return __save::Ok(())));
     let top = program[id].top;
     let leaf = states::leaf(id);
     let flags = flags(program);
     let reason = value::print(&access, &Op::Reason(id).into());
-    let below = program.machine.branches.iter().filter_map(|it| it.notes);
-    let below = below.filter(|&it| program.machine.node_of(it).thread == id);
+    let below = program.branches.iter().filter_map(|it| it.notes);
+    let below = below.filter(|&it| program.node_of(it).thread == id);
     let below = notes::together(program, below);
     let givers = program[id].reasons.iter().filter_map(|it| it.node);
-    let nodes = program.machine.nodes_in(id).filter_map(|node| {
+    let nodes = program.nodes_in(id).filter_map(|node| {
         let facts = if_any(facts(&access, node))?;
-        let leaves = states::scope_leaves(program, node);
-        Some(quote!(if let #leaves = leaf { let site = output.reach(&mut path, #node, flags, below)?; #facts }))
+        let reach = quote!(let site = output.reach(&mut path, #node, flags, below)?;);
+        states::if_live(program, node, quote!(#reach #facts))
     });
     // Innermost first, since a node's other threads come after the child that is in its own.
-    let owners = program.machine.nodes_in(id).rev().filter_map(|node| {
+    let owners = program.nodes_in(id).rev().filter_map(|node| {
         let threads = program[node].threads.iter().map(|&thread| {
-            let below = states::own_clock(&access, thread)
-                .map(|[clock, is_paused]| quote!(#clock.moment(now, #is_paused)));
-            let now = below.unwrap_or(quote!(now));
+            let below = states::own_clock(&access, thread);
+            let now = below.map_or(
+                quote!(now),
+                |[it, is_paused]| quote!(#it.moment(now, #is_paused)),
+            );
             let name = name(thread);
             quote!(Self::#name(output, root, kept, run, #now)?;)
         });
-        let leaves = states::scope_leaves(program, node);
-        if_any(threads.collect()).map(|threads| quote!(if let #leaves = leaf { #threads }))
+        states::if_live(program, node, threads.collect())
     });
     let name = name(id);
     let arguments = &program.arguments;
@@ -52,16 +53,13 @@ pub fn function(program: &Program<'_>, id: ThreadId) -> TokenStream {
     }
 }
 
-fn facts(access: &Access<'_>, id: NodeId) -> TokenStream {
-    let machine = access.program.machine;
-    let slots = in_order(access.program, id).into_iter();
-    let plan = match machine[id].rule {
+fn facts(access: &Access<'_>, id: NodeId) -> Code {
+    let slots = in_order(access, id).into_iter();
+    let plan = match access[id].rule {
         Rule::Restarts | Rule::Composite => Some(quote!(output.plan(&path, site))),
         Rule::Parallel { .. } => {
-            let verdict = machine
-                .slot(id, is!(Verdict))
-                .map_or(quote!(0), |it| access.fetch(it));
-            let successes = optional(machine.slot(id, is!(Successes)).map(|it| access.fetch(it)));
+            let verdict = access.fetch_own(id, is!(Verdict)).unwrap_or(quote!(0));
+            let successes = optional(access.fetch_own(id, is!(Successes)));
             let running = states::children_running(access, id);
             Some(quote!(output.progress(&path, site, #verdict, #successes, &#running)))
         }

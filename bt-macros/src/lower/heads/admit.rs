@@ -53,10 +53,10 @@ pub fn admit_chain(cx: &mut Cx<'_>, top: NodeId, refused: Label) {
 /// Saves the selector a second test of the gate as it moves past.
 fn note_refusal(cx: &mut Cx<'_>, gate: NodeId) {
     // Hooks that run before the selector looks may open it: a watcher's, or any in a tree above.
-    let branch = branch_at(cx, chain_top(cx.tree, gate)).filter(|it| it.top != NodeId::ROOT);
-    let mut watchers = branch.iter().flat_map(|it| &it.watchers);
-    let is_noted = watchers.any(|it| it.gate >= gate && it.was_open.is_some());
-    let is_certain = !has_watch_hooks(branch.as_slice()) & is_noted;
+    let branch = branch_at(cx, chain_top(cx.tree, gate));
+    let is_noted = |it: &Watcher| it.gate >= gate && it.was_open.is_some();
+    let is_noted = branch.top != NodeId::ROOT && branch.watchers.iter().any(is_noted);
+    let is_certain = !has_watch_hooks(&[branch]) & is_noted;
     cx.when(is_certain, |cx| cx.set(Local::Closed, gate.0 + 1));
 }
 

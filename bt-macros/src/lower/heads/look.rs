@@ -1,6 +1,6 @@
 //! The function that goes over a whole head, for whichever aim its `Look` has.
 
-use super::{at_end, branch_at, branches_in, chain, root, watchers_at, watches, watching_take};
+use super::{branch_at, branches_in, chain, root, watches, watching_take};
 use crate::lower::prelude::*;
 
 // These are the run time's `Aim`s and `Stage`s.
@@ -33,14 +33,8 @@ pub fn call(cx: &mut Cx<'_>, top: NodeId, aim: &Value, target: impl Into<Value>)
     let sleep = sleep.unwrap_or(Name("Sleep::UNLIMITED").lend());
     let look = apply!("Look::new", aim, target.into(), closed.unwrap_or(0.into()));
     cx.set(Local::Looked, look);
-    let notes = Local::Notes.reborrow();
-    apply!(
-        Op::Call(function),
-        cx.now(),
-        Local::Looked.lend(),
-        sleep,
-        notes
-    )
+    let [looked, notes] = [Local::Looked.lend(), Local::Notes.reborrow()];
+    apply!(Op::Call(function), cx.now(), looked, sleep, notes)
 }
 
 /// The function for the root's head makes only the [stage](HOOKS) that it is called for. It jumps to
@@ -74,16 +68,11 @@ pub fn write_function(cx: &mut Cx<'_>, top: NodeId, purpose: Purpose) -> Functio
 fn head(cx: &mut Cx<'_>, top: NodeId, is_open_above: Value) {
     let found = cx.code.busy;
     let own = branch_at(cx, top);
-    let number = own.as_ref().map(|it| it.number);
-    let number = number.or((top == NodeId::ROOT).then_some(Branch::ROOT));
-    if let Some(number) = number {
-        let notes = own.as_ref().and_then(|it| it.notes);
-        let is_deep = notes.map(|it| apply!("has_deep_target", Op::Notes(it)));
-        cx.jump_if(
-            look!("is_back_at", number, is_deep.unwrap_or_default()),
-            found,
-        );
-    }
+    let is_numbered = own.number > 0 || top == NodeId::ROOT;
+    let number = own.number.max(Branch::ROOT);
+    let is_deep = own.notes.map(|it| apply!("has_deep_target", Op::Notes(it)));
+    let is_back = look!("is_back_at", number, is_deep.unwrap_or_default());
+    cx.jump_if(is_back & is_numbered, found);
     if top != NodeId::ROOT {
         hooks(cx, top);
     }
@@ -91,19 +80,10 @@ fn head(cx: &mut Cx<'_>, top: NodeId, is_open_above: Value) {
     let peeked = cx.peeked.len();
     let open = Local::Open(cx.facts[top.0].depth);
     cx.set(open, is_open_above);
-    let inner = &branches_in(cx, top)[usize::from(own.is_some())..];
-    gates(
-        cx,
-        top,
-        open,
-        &(at_end(cx, top, "WATCHES") | watches(inner)),
-    );
-    if let Some(branch) = own.filter(|it| it.notes.is_some()) {
-        subtree(cx, &branch, open);
-    }
-    if let Some(number) = number {
-        cx.jump_if(look!("ends_at", number, open), found);
-    }
+    let inner = &branches_in(cx, top)[usize::from(own.number > 0)..];
+    gates(cx, top, open, &(own.of_subtree("WATCHES") | watches(inner)));
+    subtree(cx, &own, open);
+    cx.jump_if(look!("ends_at", number, open) & is_numbered, found);
     for &child in super::inner_branches(cx.tree, top) {
         if let Some(last) = branches_in(cx, child).last() {
             cx.unless(look!("passes", last.number), |cx| {
@@ -116,9 +96,7 @@ fn head(cx: &mut Cx<'_>, top: NodeId, is_open_above: Value) {
 
 /// Those of a chain's decorators, which they get whether or not they are tested.
 fn hooks(cx: &mut Cx<'_>, top: NodeId) {
-    let Some(branch) = branch_at(cx, top) else {
-        return;
-    };
+    let branch = branch_at(cx, top);
     for (id, flag) in branch.decorators() {
         let ticks = look!("ticks") & Op::Flag(flag);
         cx.when(ticks, |cx| gate::watch_tick(cx, id, Op::Dt));
@@ -143,12 +121,8 @@ fn subtree(cx: &mut Cx<'_>, branch: &Branch, open: Local) {
     cx.when(watches.clone() | has_opened, |cx| {
         let has_found = subtree::look(cx, branch, &GATES, Some(open));
         let is_read = watches | (has_head.clone() & !branch.watchers.is_empty());
-        root::note_reads(
-            cx,
-            &has_found,
-            &is_read,
-            &(has_head & (branch.top == NodeId::ROOT)),
-        );
+        let is_read_in_chain = has_head & (branch.top == NodeId::ROOT);
+        root::note_reads(cx, &has_found, &is_read, &is_read_in_chain);
         leave_if_found(cx, branch, open.into(), has_found);
         cx.set(open, false);
     });
@@ -164,9 +138,10 @@ fn leave_if_found(cx: &mut Cx<'_>, branch: &Branch, is_open: Value, has_found: V
 
 /// Tests and notes a chain. It stays `open` for as long as each gate is.
 fn gates(cx: &mut Cx<'_>, top: NodeId, open: Local, watches_below: &Value) {
-    let watchers = watchers_at(cx, top);
+    let branch = branch_at(cx, top);
+    let watchers = &branch.watchers;
     let take = watching_take(cx.tree, top);
-    let takes = at_end(cx, top, "ENDS_IN_TAKE") | take.is_some();
+    let takes = branch.of_subtree("ENDS_IN_TAKE") | take.is_some();
     let is_read = watches_below.clone() | !watchers.is_empty();
     for (id, gate) in chain(cx.tree, top) {
         let is_watched = watchers.last().is_some_and(|last| id <= last.gate);
@@ -180,11 +155,7 @@ fn gates(cx: &mut Cx<'_>, top: NodeId, open: Local, watches_below: &Value) {
         gate::limit_sleep_if(cx, sleeps, id, gate, &is_open);
         cx.set(open, is_tested & is_open);
 
-        let noted = match watchers
-            .iter()
-            .find(|it| it.gate == id)
-            .map(|it| (it.was_open, it.bit_in_parent))
-        {
+        let noted = match branch.watcher(id).map(|it| (it.was_open, it.bit_in_parent)) {
             Some((Some(flag), _)) => apply!(Op::Note(flag), id, open),
             Some((_, Some(bit))) => look!("note_in_parent", Local::Notes.reborrow(), bit, id, open),
             Some(_) => look!("note_nothing", id, open),
@@ -204,8 +175,7 @@ fn stop_watchers(cx: &mut Cx<'_>, branches: &[Branch]) {
             cx.run(apply!("drop", stop));
         });
         let last = branches_in(cx, branch.top).last().map_or(0, |it| it.number);
-        gate::stop_watching(cx, &branch.watchers, |own| {
-            look!("stops", branch.number, last, own)
-        });
+        let stops = |own| look!("stops", branch.number, last, own);
+        gate::stop_watching(cx, &branch.watchers, stops);
     }
 }

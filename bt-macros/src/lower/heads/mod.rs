@@ -68,18 +68,14 @@ pub fn watching_take(tree: &Tree, top: NodeId) -> Option<NodeId> {
 /// Gives the machine its branches.
 pub fn declare(cx: &mut Cx<'_>) {
     let is_selector = |id: NodeId| matches!(cx.tree[id].kind, Kind::Selector);
-    let is_owner = |&id: &NodeId| {
-        is_selector(id)
-            && cx[chain_top(cx.tree, id)]
-                .parent
-                .is_some_and(|it| !is_selector(it))
-    };
+    let parent_of_chain = |id: NodeId| cx[chain_top(cx.tree, id)].parent;
+    let is_owner = |&id: &NodeId| is_selector(id) && !parent_of_chain(id).is_none_or(is_selector);
     let owners: Vec<_> = cx.tree.ids().filter(is_owner).collect();
     declare_heads(cx, &[NodeId::ROOT], NodeId::ROOT, &mut { Branch::ROOT });
     for id in owners {
         declare_heads(cx, cx.children(id), id, &mut { Branch::ROOT });
     }
-    cx.machine.branches.sort_by_key(|branch| branch.top);
+    cx.branches.sort_by_key(|branch| branch.top);
 }
 
 fn declare_heads(cx: &mut Cx<'_>, tops: &[NodeId], owner: NodeId, last_number: &mut usize) {
@@ -92,7 +88,7 @@ fn declare_heads(cx: &mut Cx<'_>, tops: &[NodeId], owner: NodeId, last_number: &
         let notes = subtree_notes(cx, top, owner);
         if !watchers.is_empty() || notes.is_some() {
             *last_number += usize::from(top != NodeId::ROOT);
-            cx.machine.branches.push(Branch {
+            cx.branches.push(Branch {
                 top,
                 owner,
                 number: *last_number,
@@ -114,7 +110,7 @@ fn owned_slot<'t>(cx: &mut Cx<'t>, id: NodeId, owner: NodeId, role: Role<'t>) ->
 fn watchers(cx: &mut Cx<'_>, top: NodeId, owner: NodeId) -> Vec<Watcher> {
     let tree = cx.tree;
     let is_passed = cx.facts[top.0].passed != Passed::Never;
-    let is_watched = is_passed && (owner == NodeId::ROOT || cx[owner].can_run());
+    let is_watched = is_passed && (owner == NodeId::ROOT || cx[owner].can_run);
     let gates: Vec<_> = chain(tree, top).filter(|it| it.1.watch.lower).collect();
     let last = gates.last().map(|it| it.0);
     // A gate above may turn a run away, and be open by the time that it is noted.
@@ -152,10 +148,9 @@ fn bit_in_parent(cx: &Cx<'_>, top: NodeId) -> Option<usize> {
     let cooldown = cx.kind(top).cooldown()?;
     let is_lone =
         chain(cx.tree, top).count() == 1 && cooldown.tag.is_none() && cooldown.lock.is_none();
-    let mut earlier = cx.machine.branches.iter().rev().flat_map(|it| &it.watchers);
-    let bit = earlier
-        .find_map(|it| it.bit_in_parent)
-        .map_or(0, |it| it + 1);
+    let mut earlier = cx.branches.iter().rev().flat_map(|it| &it.watchers);
+    let last = earlier.find_map(|it| it.bit_in_parent);
+    let bit = last.map_or(0, |it| it + 1);
     (is_direct && is_lone && bit < u8::BITS as usize).then_some(bit)
 }
 
@@ -184,26 +179,15 @@ fn closes_behind_itself(cx: &Cx<'_>, top: NodeId) -> bool {
         && chain_end(cx.tree, top).is_none_or(|end| cx.kind(end).subtree().is_none())
 }
 
-/// The branch that begins at this node, if one does.
-pub fn branch_at(cx: &Cx<'_>, top: NodeId) -> Option<Branch> {
-    let branches = &cx.machine.branches;
-    let index = branches.binary_search_by_key(&top, |it| it.top).ok()?;
-    Some(branches[index].clone())
-}
-
-/// The watchers of its chain.
-pub fn watchers_at(cx: &Cx<'_>, top: NodeId) -> Vec<Watcher> {
-    branch_at(cx, top).map(|it| it.watchers).unwrap_or_default()
-}
-
-/// A constant of the subtree at the end of its chain, or false if there is none.
-pub fn at_end(cx: &Cx<'_>, top: NodeId, name: &'static str) -> Value {
-    branch_at(cx, top).map_or(false.into(), |it| it.of_subtree(name))
+/// The branch that begins at this node. If none does, it is empty and has the number zero.
+pub fn branch_at(cx: &Cx<'_>, top: NodeId) -> Branch {
+    let index = cx.branches.binary_search_by_key(&top, |it| it.top);
+    index.map(|it| cx.branches[it].clone()).unwrap_or_default()
 }
 
 /// The branches in the head that begins at this node, in source order.
 pub fn branches_in(cx: &Cx<'_>, top: NodeId) -> Vec<Branch> {
-    let all = &cx.machine.branches;
+    let all = &cx.branches;
     let later = &all[all.partition_point(|it| it.top < top)..];
     let inside = later.iter().take_while(|it| it.top.0 < cx[top].end);
     let is_in_head = |it: &&Branch| it.owner < top || it.owner == NodeId::ROOT;
@@ -212,8 +196,9 @@ pub fn branches_in(cx: &Cx<'_>, top: NodeId) -> Vec<Branch> {
 
 /// How the gate is watched, if it is.
 pub fn watcher(cx: &Cx<'_>, gate: NodeId) -> Option<Watcher> {
-    let watchers = watchers_at(cx, chain_top(cx.tree, gate));
-    watchers.into_iter().find(|it| it.gate == gate)
+    branch_at(cx, chain_top(cx.tree, gate))
+        .watcher(gate)
+        .copied()
 }
 
 /// Whether this constant is true for a subtree at the end of any of these.

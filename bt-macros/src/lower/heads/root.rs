@@ -1,6 +1,6 @@
 //! The head at the root, which a tree above may watch.
 
-use super::{at_end, branches_in, look, watches};
+use super::{branch_at, branches_in, look, watches};
 use crate::lower::prelude::*;
 
 const ROOT: NodeId = NodeId::ROOT;
@@ -45,7 +45,7 @@ pub fn lower_top(cx: &mut Cx<'_>, top: NodeId, back: Option<Label>, exits: Exits
         cx.set(Local::Target, 0);
         cx.place(back);
     }
-    let watchers = super::watchers_at(cx, ROOT);
+    let watchers = branch_at(cx, ROOT).watchers;
     if watchers.iter().all(|it| it.is_watching.is_none()) {
         return lower_node(cx, top, exits);
     }
@@ -66,8 +66,8 @@ pub fn lower_function(cx: &mut Cx<'_>) {
         cx.machine.arguments.push(Argument { slot, ..unread });
     }
     let branches = branches_in(cx, ROOT);
-    let has_head =
-        watches(&branches) | at_end(cx, ROOT, "HAS_HEAD") | cx.kind(ROOT).gate().is_some();
+    let own = branch_at(cx, ROOT);
+    let has_head = watches(&branches) | own.of_subtree("HAS_HEAD") | cx.kind(ROOT).gate().is_some();
     if has_head.may_hold() {
         look::write_function(cx, ROOT, Purpose::RootLook);
     }
@@ -78,10 +78,10 @@ pub fn lower_function(cx: &mut Cx<'_>) {
         ("HAS_HEAD", has_head),
         ("WATCHES", watches(&branches)),
         ("HAS_WATCH_HOOKS", super::has_watch_hooks(&branches)),
-        ("ENDS_IN_TAKE", at_end(cx, ROOT, "ENDS_IN_TAKE") | takes),
+        ("ENDS_IN_TAKE", own.of_subtree("ENDS_IN_TAKE") | takes),
         ("CANNOT_BE_WATCHED", Value::any(hidden)),
     ];
-    cx.machine.constants.extend(constants);
+    cx.constants.extend(constants);
 }
 
 /// Notes when the arguments in a value are read: see [`Argument`].

@@ -29,9 +29,9 @@ pub struct Head<'t> {
 impl<'t> Head<'t> {
     pub fn new(cx: &Cx<'t>, top: NodeId) -> Self {
         let branches = super::branches_in(cx, top);
-        let own = super::branch_at(cx, top).unwrap_or_default();
-        let is_watched =
-            |it: &(NodeId, _)| own.watchers.last().is_some_and(|last| it.0 <= last.gate);
+        let own = super::branch_at(cx, top);
+        let last = own.watchers.last().map(|it| it.gate);
+        let is_watched = |it: &(NodeId, _)| Some(it.0) <= last;
         let (watched, rest): (Vec<_>, Vec<_>) = super::chain(cx.tree, top).partition(is_watched);
         let binds = |it: &(NodeId, &Gate)| matches!(it.1.test, Test::IfLet(_));
         let is_deep = (branches.iter()).any(|it| it.top != top && !it.watchers.is_empty());
@@ -76,10 +76,6 @@ impl<'t> Head<'t> {
         watchers.filter_map(|it| it.was_open)
     }
 
-    fn watcher(&self, gate: NodeId) -> Option<&Watcher> {
-        self.own.watchers.iter().find(|it| it.gate == gate)
-    }
-
     /// Writes `in_line`, unless the head needs its function. That is given the labels of what is deeper in the head
     /// and of the code that follows.
     fn either(
@@ -117,12 +113,12 @@ impl<'t> Head<'t> {
                 cx.run(apply!("note_closed", Local::Notes.reborrow(), bit));
             }
             let last = watchers.iter().rfind(|it| it.was_open.is_some());
-            let gates = self.watched.iter();
-            for &(id, gate) in gates.take_while(|it| last.is_some_and(|last| it.0 <= last.gate)) {
+            let is_needed = |it: &&(NodeId, _)| Some(it.0) <= last.map(|it| it.gate);
+            for &(id, gate) in self.watched.iter().take_while(is_needed) {
                 let is_open = gate::is_open(cx, id, gate);
                 cx.jump_if(Local::Closed.equals(id.0 + 1), noted);
                 cx.jump_if(!is_open, noted);
-                cx.set_flags(self.watcher(id).and_then(|it| it.was_open), true);
+                cx.set_flags(self.own.watcher(id).and_then(|it| it.was_open), true);
             }
             if watchers.last().is_none_or(|it| it.was_open.is_some()) {
                 cx.jump(deeper);
@@ -155,8 +151,8 @@ impl<'t> Head<'t> {
                 Some(target) => look::call(cx, self.top, &WATCH_AGAIN, target),
                 None => look::call(cx, self.top, &WATCH, 0),
             };
-            let [cause, target] =
-                ["Look::cause", "Look::target"].map(|it| apply!(it, Local::Looked.lend()));
+            let found = |what: &'static str| apply!(what, Local::Looked.lend());
+            let [cause, target] = ["Look::cause", "Look::target"].map(found);
             cx.when(has_found, |cx| {
                 interrupt(cx, "interrupt_for", cause, target);
             });
@@ -188,7 +184,7 @@ impl<'t> Head<'t> {
         let mut open = Value::from(true);
         for &(id, gate) in above {
             open = open & gate::is_open(cx, id, gate);
-            if let Some(watcher) = self.watcher(id) {
+            if let Some(watcher) = self.own.watcher(id) {
                 cx.set(Local::Open(0), open);
                 open = Local::Open(0).into();
                 let so_far = apply!(Op::If, was_open(watcher), Local::Cause, unless_earlier(id));
@@ -200,13 +196,8 @@ impl<'t> Head<'t> {
         cx.rarely_jump_if(all_watched, opened);
         let watcher = self.own.watchers.last()?;
         let inner = self.branches[1..].iter().flat_map(|it| &it.watchers);
-        cx.set_flags(
-            [watcher]
-                .into_iter()
-                .chain(inner)
-                .filter_map(|it| it.was_open),
-            false,
-        );
+        let closed = [watcher].into_iter().chain(inner);
+        cx.set_flags(closed.filter_map(|it| it.was_open), false);
         cx.jump(next);
 
         cx.place(opened);
@@ -223,11 +214,8 @@ impl<'t> Head<'t> {
             cx.jump_if(!is_open, deeper);
         }
         cx.place(is_whole);
-        Some(if has_several {
-            unless_earlier(last)
-        } else {
-            last.into()
-        })
+        let cause = has_several.then(|| unless_earlier(last));
+        Some(cause.unwrap_or(last.into()))
     }
 
     /// Drops the notes and stops the watchers, as the selector comes back to the branch with the number `target`,
@@ -270,15 +258,13 @@ impl<'t> Head<'t> {
                 gate::limit_sleep_if(cx, open.clone(), id, gate, &is_open);
                 cx.set(Local::Open(0), open & is_open);
                 open = Local::Open(0).into();
-                if let Some(watcher) = self.watcher(id).filter(|_| take.is_none_or(|it| it == id)) {
+                if let Some(watcher) = self.own.watcher(id).filter(|_| take.unwrap_or(id) == id) {
                     // Most are closed, and two branches find that sooner than a comparison.
-                    cx.when(
-                        Op::IsSmallTarget.value() | &open | was_open(watcher),
-                        |cx| {
-                            cx.unless(Op::IsSmallTarget, |cx| cx.run(apply!("read_again")));
-                            busy_if(cx, id, !open.clone().equals(was_open(watcher)));
-                        },
-                    );
+                    let may_differ = Op::IsSmallTarget.value() | &open | was_open(watcher);
+                    cx.when(may_differ, |cx| {
+                        cx.unless(Op::IsSmallTarget, |cx| cx.push(Statement::READ_AGAIN));
+                        busy_if(cx, id, !open.clone().equals(was_open(watcher)));
+                    });
                 }
             }
         };

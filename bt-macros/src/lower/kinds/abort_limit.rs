@@ -26,8 +26,8 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, time: &'t Time, exits: Exits) -> S
 
         cx.place(due);
         cx.trace_cause("interrupt", id, id);
-        let force = Op::Force(cx[thread].stop);
-        cx.run(apply!(force, cx.now(), Reason::ABOVE, true));
+        let stop = apply!(Op::Call(cx[thread].stop), cx.now(), Reason::ABOVE, true);
+        cx.run(apply!(Op::Forced, stop));
         cx.jump(exits.stopped);
     });
     Sleep::in_own_state(move |cx| {

@@ -55,10 +55,10 @@ fn stop_children(cx: &mut Cx<'_>, id: NodeId) {
 
 /// The function behind `ChildNodes`.
 fn step_child(cx: &mut Cx<'_>, id: NodeId, exits: Exits) {
-    let entries = cx.switch_on_index(Local::Child, cx.children(id).len());
-    for (index, &child) in cx.children(id).iter().enumerate() {
+    let entries = matching::by_index(cx, id, Local::Child.into());
+    for (index, (child, entry)) in entries.into_iter().enumerate() {
         labels!(cx => abort);
-        cx.place(entries[index]);
+        cx.place(entry);
         turns::take(cx, id, index);
         let thread = own_thread(cx, child);
         let is_aborted = thread.map_or(false.into(), |thread| is_aborted(cx, thread));

@@ -32,11 +32,8 @@ pub fn clean_up<'t>(cx: &mut Cx<'t>, id: NodeId, after: Endings, exits: Exits) -
 
     let on = |is_chosen| if is_chosen { failure } else { exits.failure };
     cx.place(failed);
-    cx.branch(
-        refusal::is_refused(cx, id),
-        on(after.refusal),
-        on(after.failure),
-    );
+    let is_refused = refusal::is_refused(cx, id);
+    cx.branch(is_refused, on(after.refusal), on(after.failure));
     cx.between(failure, begin, |cx| cx.store(has_failed, 1));
     cx.between(begin, resume, |cx| set_state(cx, id));
     cx.place(resume);
@@ -54,7 +51,7 @@ pub fn clean_up<'t>(cx: &mut Cx<'t>, id: NodeId, after: Endings, exits: Exits) -
         cx.jump_if(Op::IsForced.value() | Local::Again, unfinished);
 
         cx.place(tick);
-        let status = step(Op::Unforced(function), cx.now(), Value::NONE);
+        let status = apply!(Op::Unforced, step(function, cx.now()));
         cx.switch(status, [(Value::RUNNING, unfinished)], exits.stopped);
         cx.place(unfinished);
         cx.jump_if(!Op::IsForced.value(), exits.pending);
@@ -63,7 +60,6 @@ pub fn clean_up<'t>(cx: &mut Cx<'t>, id: NodeId, after: Endings, exits: Exits) -
         }
         cx.jump(exits.stopped);
     });
-    thread.map_or(Sleep::Below, |it| {
-        Sleep::in_own_state(move |cx| look_at_thread(cx, it))
-    })
+    let sleep = thread.map(|it| Sleep::in_own_state(move |cx| look_at_thread(cx, it)));
+    sleep.unwrap_or_default()
 }

@@ -34,7 +34,7 @@ fn declare_lock<'t>(cx: &mut Cx<'t>, id: NodeId, cooldown: &'t Cooldown) {
     if is_saved && (cooldown.start_locked || may_be_cut) {
         let trigger = cx.kept_slot(id, Role::Trigger(cooldown.start_locked));
         let lock = lock(cx, id, cooldown);
-        cx.machine.start.triggered.push((trigger, lock));
+        cx.start.triggered.push((trigger, lock));
     } else if cooldown.start_locked {
         let lock = lock(cx, id, cooldown);
         cx.start_of(id).statements.push(lock);
@@ -58,7 +58,7 @@ fn assert_it_can_watch(cx: &mut Cx<'_>, slot: SlotId, watch: Watch) {
         (watch.own, "ABORTS_SELF", "its own branch", "lower"),
         (watch.lower, "ABORTS_LOWER", "lower branches", "self"),
     ] {
-        cx.machine.assertions.extend(wanted.then(|| Assertion {
+        cx.assertions.extend(wanted.then(|| Assertion {
             slot,
             constant,
             expected: true,
@@ -87,7 +87,7 @@ pub fn peek<'t>(cx: &mut Cx<'t>, id: NodeId, gate: &'t Gate, lends: bool) -> Val
         Test::RunLimit(count, _) => Read(slot).less_than(quantity::count(cx, id, count)),
         Test::IfLet(it) if lends => if_let::peek(cx, id, it),
         Test::IfLet(it) => apply!("is_some", if_let::option(cx, id, it)),
-        Test::Take(it) => apply!(Op::Fill(slot), take::option(cx, id, it)),
+        Test::Take(it) => take::is_open(cx, id, it),
         Test::Decorator(_) => Op::Hook(slot, "allows").into(),
     }
 }
@@ -111,9 +111,10 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, gate: &'t Gate, exits: Exits) -> S
     }
     let run = Run::begin(cx, exits);
     let sleep = match &gate.test {
-        Test::IfLet(it) if gate.watch.own => if_let::watch_child(cx, id, it, run.exits),
-        Test::Take(it) if it.restart => take::watch_child(cx, id, it, run.exits),
-        Test::Cooldown(it) if it.locks_early && cx[id].can_run() => {
+        Test::IfLet(it) if gate.watch.own && it.restart => if_let::restart(cx, id, it, run.exits),
+        Test::IfLet(_) => watch_child(cx, id, gate, run.exits, run.exits.failure),
+        Test::Take(it) if it.restart => take::restart(cx, id, it, run.exits),
+        Test::Cooldown(it) if it.locks_early && cx[id].can_run => {
             lock_early(cx, id, gate, run.exits)
         }
         Test::Decorator(_) => {
@@ -164,29 +165,22 @@ fn watch_child<'t>(
     if !it.watch.own {
         return lower_child(cx, id, exits);
     }
-    let reason = add_reasons(cx, id, Rule::Interrupts, &[""]);
-    labels!(cx => stays, closed, abort);
+    add_reasons(cx, id, Rule::Interrupts, &[""]);
     let test = |cx: &mut Cx<'t>| {
-        if_interrupting(cx, id, abort);
-        if_spared(cx, id, stays);
-        if let Test::Decorator(_) = it.test {
-            watch_tick(cx, id, Op::Dt);
-        }
-        let is_open = is_open(cx, id, it);
-        cx.branch_usually(Some(true), is_open, stays, closed);
+        let stays = interrupt_if(cx, id, exits, |cx, stays, closed| {
+            if let Test::Decorator(_) = it.test {
+                watch_tick(cx, id, Op::Dt);
+            }
+            let is_open = is_open(cx, id, it);
+            cx.branch_usually(Some(true), is_open, stays, closed);
+        });
+        heads::admit::note_closed(cx, id);
+        cx.jump(to);
         cx.place(stays);
     };
     watch(cx, id, exits, test, |cx, it| _ = lower_child(cx, id, it));
-    cx.between(closed, abort, |cx| cx.trace_cause("interrupt", id, id));
-    cx.place(abort);
-    interrupt(cx, id, reason.into(), false.into(), exits);
-    heads::admit::note_closed(cx, id);
-    cx.jump(to);
-    Sleep::until(
-        id,
-        move |cx| limit_sleep(cx, id, it),
-        move |cx| !is_open(cx, id, it),
-    )
+    let has_closed = move |cx: &mut Cx<'t>| !is_open(cx, id, it);
+    Sleep::until(id, move |cx| limit_sleep(cx, id, it), has_closed)
 }
 
 pub fn watch_tick(cx: &mut Cx<'_>, id: NodeId, dt: impl Into<Value>) {
@@ -215,7 +209,7 @@ pub fn stop_watching(cx: &mut Cx<'_>, watchers: &[Watcher], test: impl Fn(bool) 
 }
 
 fn lock<'t>(cx: &mut Cx<'t>, id: NodeId, cooldown: &'t Cooldown) -> Statement {
-    let is_at_start = cooldown.start_locked || cx.machine.slot(id, is!(Trigger)).is_some();
+    let is_at_start = cooldown.start_locked || cx.slot(id, is!(Trigger)).is_some();
     let nanos = quantity::nanos_at(cx, id, &cooldown.time, is_at_start);
     let lock = kept(cx, id);
     match (&cooldown.lock, &cooldown.tag) {
@@ -254,11 +248,11 @@ fn limit_sleep<'t>(cx: &mut Cx<'t>, id: NodeId, gate: &'t Gate) {
 /// Does all that `idle_for` must before a gate's `test`, `when` that is made. A decorator that is ticked as it
 /// watches is asked whether or not it is tested, and so not here.
 pub fn limit_sleep_if<'t>(cx: &mut Cx<'t>, when: Value, id: NodeId, gate: &'t Gate, test: &Value) {
-    let may_limit = matches!(
+    let never_limits = matches!(
         gate.test,
-        Test::Cooldown(_) | Test::Decorator(_) | Test::Take(_)
+        Test::Guard(_) | Test::RunLimit(..) | Test::IfLet(_)
     );
-    let may_limit = may_limit && !gate.has_watch_hooks();
+    let may_limit = !never_limits && !gate.has_watch_hooks();
     cx.when(when & (may_limit || may_change(cx, test)), |cx| {
         if may_limit {
             limit_sleep(cx, id, gate);

@@ -67,5 +67,5 @@ pub fn idle<'t>(cx: &mut Cx<'t>, id: NodeId, exits: Exits) -> Sleep<'t> {
     set_state(cx, id);
     wait_here(cx, id, exits);
     cx.jump(exits.running);
-    Sleep::Forever
+    Sleep::in_own_state(|_| {})
 }

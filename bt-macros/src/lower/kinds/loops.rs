@@ -14,11 +14,8 @@ fn declare_awaited_bit(cx: &mut Cx<'_>, id: NodeId) -> Option<SlotId> {
 }
 
 pub fn awaited_bit(cx: &Cx<'_>, id: NodeId) -> Option<SlotId> {
-    let is_loop = matches!(
-        cx.kind(id),
-        Kind::Loop(_) | Kind::Repeater | Kind::ForEach(_)
-    );
-    cx.machine.slot(id, is!(Bit)).filter(|_| is_loop)
+    let is_loop = |it: &Kind| matches!(it, Kind::Loop(_) | Kind::Repeater | Kind::ForEach(_));
+    cx.slot(id, is!(Bit)).filter(|_| is_loop(cx.kind(id)))
 }
 
 /// Waits for the next round. After one that has awaited, `run` need not rest.
@@ -49,8 +46,15 @@ pub fn repeat<'t>(cx: &mut Cx<'t>, id: NodeId, rounds: &'t Loop, outer: Exits) -
     let finished = resumed.map(|it| cx.kept_slot(id, Role::Finished(it.most())));
     let interval = (rounds.every.as_ref()).map(|it| cx.run_slot(id, Role::Interval(it.longest())));
     let has_slot = interval.is_some() || declare_awaited_bit(cx, id).is_some();
-    let left = count_rounds(cx, id, rounds, finished, over);
-    if left.is_none() && has_slot {
+    let mut left = None;
+    if let Some(count) = &rounds.count {
+        let unit = match rounds.goes_on {
+            Verdict::Success => "round",
+            Verdict::Failure => "attempt",
+        };
+        let slot = *left.insert(cx.run_slot(id, Role::RoundsLeft(count.most(), unit)));
+        count_rounds(cx, slot, count, over);
+    } else if has_slot {
         cx.open(id, []);
     }
     let body = |cx: &mut Cx<'t>| {
@@ -72,38 +76,25 @@ pub fn repeat<'t>(cx: &mut Cx<'t>, id: NodeId, rounds: &'t Loop, outer: Exits) -
         }
         end_round(cx, id, exits);
     };
-    match interval.filter(|&it| cx.machine.is_countdown(it)) {
+    match interval.filter(|&it| cx.is_countdown(it)) {
         Some(interval) => on_each_tick(cx, id, |cx| clock::count_down(cx, interval), body),
         None => body(cx),
     }
     succeed(cx, success, finished, outer);
-    interval.map_or(Sleep::Below, |it| {
-        Sleep::in_own_state(move |cx| until_due(cx, it))
-    })
+    let sleep = interval.map(|it| Sleep::in_own_state(move |cx| until_due(cx, it)));
+    sleep.unwrap_or_default()
 }
 
-/// Opens the scope of a loop with a count, and is `over` if that is zero. Gives the counter.
-fn count_rounds<'t>(
-    cx: &mut Cx<'t>,
-    id: NodeId,
-    rounds: &'t Loop,
-    finished: Option<SlotId>,
-    over: Label,
-) -> Option<SlotId> {
-    let count = rounds.count.as_ref()?;
-    let unit = match rounds.goes_on {
-        Verdict::Success => "round",
-        Verdict::Failure => "attempt",
-    };
-    let left = cx.run_slot(id, Role::RoundsLeft(count.most(), unit));
+/// Opens the scope of a loop with the rounds that are `left`, and is `over` if there are none.
+fn count_rounds<'t>(cx: &mut Cx<'t>, left: SlotId, count: &'t Count, over: Label) {
+    let id = cx[left].node;
     let mut count = quantity::count(cx, id, count);
-    if let Some(finished) = finished {
+    if let Some(finished) = cx.slot(id, is!(Finished)) {
         count = apply!("u32::saturating_sub", count, Read(finished));
     }
     cx.open(id, [(left, count.clone())]);
     let known = Some(count).filter(Value::is_constant);
     cx.jump_if(known.unwrap_or(Read(left)).equals(0), over);
-    Some(left)
 }
 
 pub fn repeater<'t>(cx: &mut Cx<'t>, id: NodeId, exits: Exits) -> Sleep<'t> {
@@ -133,8 +124,12 @@ pub fn for_each<'t>(cx: &mut Cx<'t>, id: NodeId, each: &'t ForEach, outer: Exits
     let run = Run::begin(cx, Exits { success, ..outer });
     let exits = run.exits;
     next_round(cx, id, exits);
-    let item = apply!(Op::Item(list), Read(index));
-    cx.branch(apply!(Op::TryStore(value), item), round, exits.success);
+    let has_item = apply!(
+        "try_store",
+        apply!(Op::Item(list), Read(index)),
+        Borrow(value)
+    );
+    cx.branch(has_item, round, exits.success);
     cx.place(round);
     lower_child(cx, id, exits.with(Verdict::Success, again));
     cx.place(again);

@@ -13,9 +13,10 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, choice: &'t Match, exits: Exits) -
     let if_changed = move |cx: &mut Cx<'t>, changes| {
         labels!(cx => stays);
         let arm = evaluate(cx, id, "arm", Form::Arm(choice));
-        by_index(cx, id, arm, |cx, it| {
-            cx.branch(cx[it].is_running(), stays, changes);
-        });
+        for (child, entry) in by_index(cx, id, arm) {
+            cx.place(entry);
+            cx.branch(cx[child].is_running(), stays, changes);
+        }
         cx.place(stays);
     };
     let rematch = |cx: &mut Cx<'t>| {
@@ -40,20 +41,15 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, choice: &'t Match, exits: Exits) -
 
 /// Enters the child at an index, and ends with whichever child finishes.
 pub fn one_child<'t>(cx: &mut Cx<'t>, id: NodeId, index: impl Operand, exits: Exits) -> Sleep<'t> {
-    by_index(cx, id, index.into(), |cx, it| lower_node(cx, it, exits));
+    for (child, entry) in by_index(cx, id, index.into()) {
+        cx.place(entry);
+        lower_node(cx, child, exits);
+    }
     Sleep::Below
 }
 
-/// Goes on in the code that `write` gives the child at an index, which must end in a jump.
-pub fn by_index<'t>(
-    cx: &mut Cx<'t>,
-    id: NodeId,
-    index: Value,
-    write: impl Fn(&mut Cx<'t>, NodeId),
-) {
+/// Jumps to the label of the child at an index, and gives each child with its label.
+pub fn by_index(cx: &mut Cx<'_>, id: NodeId, index: Value) -> Vec<(NodeId, Label)> {
     let entries = cx.switch_on_index(index, cx.children(id).len());
-    for (&child, entry) in cx.children(id).iter().zip(entries) {
-        cx.place(entry);
-        write(cx, child);
-    }
+    cx.children(id).iter().copied().zip(entries).collect()
 }

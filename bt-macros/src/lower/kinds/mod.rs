@@ -61,9 +61,8 @@ pub fn lower_node(cx: &mut Cx<'_>, id: NodeId, outer: Exits) {
     labels!(cx => success, failure);
     labels!(cx.stop => stopped, pending);
     let exits = outer.ending_at(success, failure);
-    cx.facts[id.0].sleep = cx
-        .kind(id)
-        .lower(cx, id, exits.stopping_at(stopped, pending));
+    let exits = exits.stopping_at(stopped, pending);
+    cx.facts[id.0].sleep = cx.kind(id).lower(cx, id, exits);
 
     cx.between(failure, outer.failure, |cx| cx.trace("fail", id));
     cx.between(success, outer.success, |cx| cx.trace("succeed", id));

@@ -22,7 +22,7 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, parallel: &Parallel, exits: Exits)
     let children = cx.children(id);
     let just_entered = cx.just_entered(id);
     let score = Score::new(cx, id, parallel);
-    let inline = children.iter().copied().find(|&it| cx[it].can_run());
+    let inline = children.iter().copied().find(|&it| cx[it].can_run);
     let carry_on = cx.cold_label("carry_on");
     rule_out_waits(cx, id, &score);
     cx.open(id, []);
@@ -34,8 +34,8 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, parallel: &Parallel, exits: Exits)
     labels!(cx.stop => first_stopped, first_pending);
     for &child in children {
         labels!(cx => success, failure, next);
-        let mut inner =
-            (exits.ending_at(success, failure)).stopping_at(first_stopped, first_pending);
+        let mut inner = exits.ending_at(success, failure);
+        inner = inner.stopping_at(first_stopped, first_pending);
         // If the last child runs, there is no need to look for one that does.
         if children.last() != Some(&child) {
             inner.running = next;
@@ -55,7 +55,7 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, parallel: &Parallel, exits: Exits)
                 cx.in_stop(|cx| cx.between(stopped, inner.stopped, |cx| set_state(cx, id)));
             });
         } else {
-            let may_have_ended = !score.ends_with_any_child() || !cx[child].can_run();
+            let may_have_ended = !score.ends_with_any_child() || !cx[child].can_run;
             let only_if = may_have_ended.then(|| (just_entered.into(), next));
             tick_apart(cx, child, only_if, inner);
         }
@@ -70,7 +70,7 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, parallel: &Parallel, exits: Exits)
     }
     score.end_round(cx, id, exits);
     if !parallel.wait_all {
-        stop_children(cx, id, inline, [score.decided, carry_on]);
+        stop_children(cx, id, [score.decided, carry_on]);
         conclude(cx, id, exits);
     }
 
@@ -120,10 +120,10 @@ fn may_finish(cx: &mut Cx<'_>, id: NodeId) -> Value {
 fn may_fail(cx: &mut Cx<'_>, id: NodeId) -> Value {
     match cx.kind(id) {
         Kind::Action(it) => Op::MayFail(expression(cx, id, "action", Form::Action(it))).into(),
-        Kind::Always(Verdict::Success)
-        | Kind::Wait(_)
+        Kind::Wait(_)
         | Kind::WaitTicks(_)
-        | Kind::WaitUntil(_) => false.into(),
+        | Kind::WaitUntil(_)
+        | Kind::Always(Verdict::Success) => false.into(),
         Kind::Loop(it) if it.goes_on == Verdict::Failure => true.into(),
         Kind::Delay(_) | Kind::Sequence(_) | Kind::Loop(_) => {
             Value::any(cx.children(id).iter().map(|&it| may_fail(cx, it)))
@@ -133,12 +133,7 @@ fn may_fail(cx: &mut Cx<'_>, id: NodeId) -> Value {
 }
 
 /// Aborts the children that are running once there is a verdict, or carries that on.
-fn stop_children(
-    cx: &mut Cx<'_>,
-    id: NodeId,
-    inline: Option<NodeId>,
-    [decided, carry_on]: [Label; 2],
-) {
+fn stop_children(cx: &mut Cx<'_>, id: NodeId, [decided, carry_on]: [Label; 2]) {
     labels!(cx => abort);
     carry_on_at(cx, id, carry_on);
     cx.set(Local::Decider, 0);
@@ -150,7 +145,7 @@ fn stop_children(
     // The children before the one that decided have had their tick.
     let again = |child: NodeId| child.less_than(Local::Decider);
     cx.set(Local::Done, true);
-    if let Some(child) = inline {
+    if let Some(&child) = cx.children(id).iter().find(|&&it| cx[it].can_run) {
         let stop = stop_for(cx, cx[id].thread, Local::Plan, again(child));
         cx.when(cx[child].is_running(), |cx| stop_too(cx, stop));
     }
@@ -172,12 +167,10 @@ impl Score {
         };
         let most = quantity::children(cx, id);
         let mut tally = |needed, role| (2..count).contains(&needed).then(|| cx.run_slot(id, role));
+        let successes = tally(succeed, Role::Successes(most));
         Self {
             needed: [succeed, fail],
-            tallies: [
-                tally(succeed, Role::Successes(most)),
-                tally(fail, Role::Failures(most)),
-            ],
+            tallies: [successes, tally(fail, Role::Failures(most))],
             held_back: wait_all.then(|| cx.run_slot(id, Role::Verdict)),
             first_reason: add_reasons(cx, id, rule, if wait_all { &[] } else { VERDICTS }),
             decided: cx.label("decided"),

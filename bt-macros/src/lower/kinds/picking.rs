@@ -17,7 +17,7 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, picking: &'t Picking, exits: Exits
     cx.jump(start);
     cx.place(resume);
     let reactive = match &picking.order {
-        Order::Scores(scores) if scores.reactive && cx[id].can_run() => Some(scores),
+        Order::Scores(scores) if scores.reactive && cx[id].can_run => Some(scores),
         _ => None,
     };
     let sleep = reactive.map(|scores| watch_scores(cx, id, scores, start, exits));

@@ -16,8 +16,9 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, goes_on: Verdict, exits: Exits) ->
     if cx[id].own_state.is_some() {
         with_threads(cx, id, goes_on, exits);
         let sleep = Sleep::in_own_state(move |cx| look_at_children(cx, id, goes_on));
-        return sleep
-            .foreseeing(move |cx, it| cx.unless(is_stopping(cx, id), |cx| foresee(cx, it)));
+        let foresee =
+            move |cx: &mut Cx<'t>, it| cx.unless(is_stopping(cx, id), |cx| foresee(cx, it));
+        return sleep.foreseeing(foresee);
     }
     like_a_gate(cx, id, earlier, goes_on, exits);
     let wake = move |cx: &mut Cx<'t>| {
@@ -40,7 +41,7 @@ fn like_a_gate<'t>(cx: &mut Cx<'t>, id: NodeId, tests: &[NodeId], goes_on: Verdi
             pass_over_if_spared(cx, id, child, next);
             lower_node(cx, child, exits.ending_at(ended, ended).with(goes_on, next));
             cx.place(ended);
-            cx.jump_if(cx.just_entered(id).value() | !cx[id].can_run(), decided);
+            cx.jump_if(cx.just_entered(id).value() | !cx[id].can_run, decided);
             cx.trace_cause("interrupt", id, child);
             cx.jump(abort);
             cx.place(next);
@@ -101,13 +102,11 @@ fn with_threads(cx: &mut Cx<'_>, id: NodeId, goes_on: Verdict, exits: Exits) {
     for loser in cx[id].threads.clone() {
         let child = cx[loser].top;
         let loses = Local::Decider.less_than(child) & cx[child].is_running();
-        cx.when(
-            (loses | is_aborted(cx, loser)) & (child != cx.only_child(id)),
-            |cx| {
-                trace_interrupt(cx, id, Local::Decider, !is_aborted(cx, loser));
-                cx.jump_if(!stop_thread(cx, loser, false), pending);
-            },
-        );
+        let is_stopped = (loses | is_aborted(cx, loser)) & (child != cx.only_child(id));
+        cx.when(is_stopped, |cx| {
+            trace_interrupt(cx, id, Local::Decider, !is_aborted(cx, loser));
+            cx.jump_if(!stop_thread(cx, loser, false), pending);
+        });
     }
     let has_ended = Local::Plan.equals(finishes);
     cx.branch(has_ended, exits.of(goes_on.opposite()), exits.running);
@@ -120,8 +119,8 @@ fn with_threads(cx: &mut Cx<'_>, id: NodeId, goes_on: Verdict, exits: Exits) {
         turns::take(cx, id, 0);
         cx.set(Local::Done, true);
         for thread in cx[id].threads.clone() {
-            let [stop, passed_over] =
-                [Local::Again, Local::Stepped].map(|it| stop_thread(cx, thread, it));
+            let stop = stop_thread(cx, thread, Local::Again);
+            let passed_over = stop_thread(cx, thread, Local::Stepped);
             // A child that is being aborted has been stepped on every tick.
             let either = apply!(Op::If, is_aborted(cx, thread), &stop, passed_over);
             stop_too(cx, turn.map_or(stop, |_| either));

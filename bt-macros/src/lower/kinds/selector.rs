@@ -23,9 +23,8 @@ fn is_among(local: Local, range: Range<usize>) -> Value {
 
 pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, outer: Exits) -> Sleep<'t> {
     let children = cx.children(id).iter();
-    let children: Vec<_> = children
-        .map(|&it| (Head::new(cx, it), cx.label("enter")))
-        .collect();
+    let children = children.map(|&it| (Head::new(cx, it), cx.label("enter")));
+    let children: Vec<_> = children.collect();
     let (earlier, last) = children.split_at(children.len() - 1);
     let has_branches = children.iter().any(|it| !it.0.branches.is_empty());
     let run = has_branches.then(|| Run::begin(cx, outer));
@@ -51,18 +50,12 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, outer: Exits) -> Sleep<'t> {
         body(cx, exits);
         Sleep::Below
     } else {
-        watch(
-            cx,
-            id,
-            exits,
-            |cx| come_back(cx, id, &children, exits),
-            body,
-        );
-        Sleep::watching(
-            id,
-            move |cx| for_each_passed_head(cx, id, Head::compare),
-            move |cx, aborts| for_each_passed_head(cx, id, |head, cx| head.foresee(cx, aborts)),
-        )
+        let work = |cx: &mut Cx<'t>| come_back(cx, id, &children, exits);
+        watch(cx, id, exits, work, body);
+        let wake = move |cx: &mut Cx<'t>| for_each_passed_head(cx, id, Head::compare);
+        Sleep::watching(id, wake, move |cx, aborts| {
+            for_each_passed_head(cx, id, |head, cx| head.foresee(cx, aborts));
+        })
     };
     if let Some(run) = run {
         run.end(cx, |cx, _| {
@@ -95,9 +88,8 @@ fn try_children<'t>(
         cx.place(*entry);
         lower_node(cx, head.top, Exits { failure, ..exits });
         cx.place(failure);
-        cx.when(leaves.clone() | (index + 1 < children.len()), |cx| {
-            head.note(cx);
-        });
+        let is_passed = leaves.clone() | (index + 1 < children.len());
+        cx.when(is_passed, |cx| head.note(cx));
     }
     cx.jump_if(!leaves, exits.failure);
     cx.set(Local::Target, AFTER_ALL);
@@ -121,10 +113,8 @@ fn come_back<'t>(cx: &mut Cx<'t>, id: NodeId, children: &[Child<'t>], exits: Exi
     labels!(cx => stays, abort, back);
     let carry_on = cx.cold_label("carry_on");
     let (earlier, last) = children.split_at(children.len() - 1);
-    let watched: Vec<_> = earlier
-        .iter()
-        .filter(|it| !it.0.branches.is_empty())
-        .collect();
+    let has_branches = |it: &&Child<'t>| !it.0.branches.is_empty();
+    let watched: Vec<_> = earlier.iter().filter(has_branches).collect();
     // The reasons are in the order of the branches' numbers.
     let first_reason = cx[id].reasons.start;
     let first_number = watched[0].0.numbers().start;
@@ -153,22 +143,16 @@ fn come_back<'t>(cx: &mut Cx<'t>, id: NodeId, children: &[Child<'t>], exits: Exi
     let last_may_lose = watched[watched.len() - 1].0.has_deep_targets().may_hold();
     let rivals = &watched[..watched.len() - usize::from(!last_may_lose)];
     // An earlier branch may have opened while the abort was pending.
-    cx.when(
-        Local::Resumed.value() & (cx[id].can_pend && !rivals.is_empty()),
-        |cx| {
-            for (head, _) in rivals {
-                cx.jump_if(
-                    head.begins_at_top() & Local::Plan.equals(reasons(head).start),
-                    back,
-                );
-                head.watch(cx, Some(&target), |cx, number| plan(cx, number, back));
-                cx.jump_if(
-                    is_among(Local::Plan, reasons(head)) & head.has_inner_branches(),
-                    back,
-                );
-            }
-        },
-    );
+    let may_be_beaten = Local::Resumed.value() & (cx[id].can_pend && !rivals.is_empty());
+    cx.when(may_be_beaten, |cx| {
+        for (head, _) in rivals {
+            let is_first = Local::Plan.equals(reasons(head).start);
+            cx.jump_if(head.begins_at_top() & is_first, back);
+            head.watch(cx, Some(&target), |cx, number| plan(cx, number, back));
+            let is_here = is_among(Local::Plan, reasons(head));
+            cx.jump_if(is_here & head.has_inner_branches(), back);
+        }
+    });
 
     cx.place(back);
     last[0].0.stop_own_watchers(cx, &false.into());

@@ -38,12 +38,10 @@ impl Turn {
         if let Some(begun) = self.begun {
             let delay = apply!("between", 0, every, false, quantity::draw(cx, self.id));
             let phase = [apply!("Phase::due_in", delay)];
+            let staggered = clock::started(cx, *timer, "Interval::start", &phase);
             cx.rarely(just_entered.clone() & Read(begun).equals(0), |cx| {
                 cx.store(begun, 1);
-                cx.store(
-                    *timer,
-                    clock::started(cx, *timer, "Interval::start", &phase),
-                );
+                cx.store(*timer, staggered);
             });
         }
         let restarts = just_entered.clone() & self.on_enter;
@@ -100,7 +98,7 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, service: &'t Service, exits: Exits
 fn serve<'t>(turn: &Turn, cx: &mut Cx<'t>, since: Option<SlotId>, exits: Exits) -> Sleep<'t> {
     let id = turn.id;
     let count_time = |cx: &mut Cx<'t>, unless: Local| {
-        if let Some(since) = since.filter(|&it| cx.machine.is_countdown(it)) {
+        if let Some(since) = since.filter(|&it| cx.is_countdown(it)) {
             cx.unless(unless, |cx| clock::count_down(cx, since));
         }
     };
@@ -126,18 +124,14 @@ fn serve<'t>(turn: &Turn, cx: &mut Cx<'t>, since: Option<SlotId>, exits: Exits) 
 
 /// The turn of each `Service(run = ..)` that has only others of its like above it.
 pub fn at_root(cx: &mut Cx<'_>) -> Vec<Turn> {
-    let turns = cx.tree.ids().map_while(|id| {
-        let Kind::Service(service) = cx.kind(id) else {
-            return None;
-        };
-        let Job::Run(run) = &service.job else {
-            return None;
-        };
-        let turn = in_place(cx, id, service, run);
-        cx.facts[id.0].sleep = turn.sleep();
-        Some(turn)
-    });
-    turns.collect()
+    let mut turns = Vec::new();
+    while let Kind::Service(service) = cx.kind(NodeId(turns.len())) {
+        let Job::Run(run) = &service.job else { break };
+        let turn = in_place(cx, NodeId(turns.len()), service, run);
+        cx.facts[turn.id.0].sleep = turn.sleep();
+        turns.push(turn);
+    }
+    turns
 }
 
 /// A constant: whether the node is a composite, or a subtree whose first node that is no wrapper is.
@@ -154,17 +148,11 @@ pub fn begins_with_composite(cx: &Cx<'_>) -> Value {
 /// For a composite, calls `search_start` on the services among the wrappers right above it, outermost first.
 pub fn start_search(cx: &mut Cx<'_>, composite: NodeId) {
     let is_composite = is_composite(cx, composite);
-    let wrapper_of = |&id: &NodeId| {
-        let parent = cx[id]
-            .parent
-            .filter(|_| is_composite.may_hold() && !cx.tree.is_clean_up(id));
-        parent.filter(|&it| !cx.kind(it).traits().is_composite)
-    };
-    let wrappers = iter::successors(wrapper_of(&composite), wrapper_of);
+    let is_wrapper = |&it: &NodeId| is_composite.may_hold() && !cx.kind(it).traits().is_composite;
+    let parent = |id: NodeId| cx[id].parent.filter(|_| !cx.tree.is_clean_up(id));
+    let wrappers = iter::successors(parent(composite), |&it| parent(it)).take_while(is_wrapper);
     let is_service = |role: Role<'_>| matches!(role, Role::Node(_, Hooks::Service));
-    let services = wrappers
-        .filter_map(|id| cx.machine.slot(id, is_service))
-        .collect::<Vec<_>>();
+    let services: Vec<_> = wrappers.filter_map(|id| cx.slot(id, is_service)).collect();
     cx.when(is_composite & !services.is_empty(), |cx| {
         (services.iter().rev()).for_each(|&it| cx.run(Op::Hook(it, "search_start")));
     });

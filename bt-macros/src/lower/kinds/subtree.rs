@@ -27,12 +27,9 @@ pub fn declare<'t>(cx: &mut Cx<'t>, id: NodeId, subtree: &'t Subtree) {
     }
     if subtree.io.is_some() && cx.tree.can_be_paused(id) {
         let what = "has an `Await` with `cancel`, so it cannot be below a `Pause`";
-        let advice = format!(
-            "note: {}\nhelp: {}",
-            Await::WHY_NOT_PAUSED,
-            Await::HOW_TO_PAUSE
-        );
-        forbid(cx, id, "HAS_CANCEL", &format!("{what}\n{advice}"));
+        let [note, help] = [Await::WHY_NOT_PAUSED, Await::HOW_TO_PAUSE];
+        let message = format!("{what}\nnote: {note}\nhelp: {help}");
+        forbid(cx, id, "HAS_CANCEL", &message);
     }
     if cx.tree.scope_of(id).is_some() && !header.may_lose_events {
         forbid(cx, id, "HOLDS_EVENTS", LOST_EVENT);
@@ -43,12 +40,8 @@ pub fn declare<'t>(cx: &mut Cx<'t>, id: NodeId, subtree: &'t Subtree) {
             forbid(cx, id, "WATCHES", &format!("{what}\n{NOT_RUNNING}"));
         }
         let what = "has a gate that watches below an `on` that uses a parameter or a variable";
-        forbid(
-            cx,
-            id,
-            "CANNOT_BE_WATCHED",
-            &format!("{what}\n{NOT_RUNNING}"),
-        );
+        let message = format!("{what}\n{NOT_RUNNING}");
+        forbid(cx, id, "CANNOT_BE_WATCHED", &message);
     }
 }
 
@@ -71,7 +64,7 @@ fn variable_in_on(cx: &Cx<'_>, id: NodeId, below: Option<NodeId>) -> Option<Stri
 
 /// False for a node that is no subtree.
 pub fn constant(cx: &Cx<'_>, id: NodeId, name: &'static str) -> Value {
-    let run = cx.machine.slot(id, is!(SubtreeRun));
+    let run = cx.slot(id, is!(SubtreeRun));
     run.map_or(false.into(), |it| Op::Constant(it, name).into())
 }
 
@@ -89,14 +82,11 @@ fn call<'t>(cx: &mut Cx<'t>, id: NodeId, subtree: &'t Subtree, step: Value) -> V
 /// A call in which the tickets of an async subtree matter.
 fn call_with_tickets<'t>(cx: &mut Cx<'t>, id: NodeId, subtree: &'t Subtree, step: Value) -> Value {
     let status = call(cx, id, subtree, step);
-    match subtree.io {
-        Some(_) => apply!(
-            Op::WithTicketsFrom,
-            Op::Ticket(lanes::ticket(cx, id.0)),
-            status
-        ),
-        None => status,
-    }
+    let first = subtree
+        .io
+        .as_ref()
+        .map(|_| Op::Ticket(lanes::ticket(cx, id.0)));
+    first.map_or(status.clone(), |it| apply!(Op::WithTicketsFrom, it, status))
 }
 
 /// The run time's step of this name, for a subtree that is running.
@@ -109,10 +99,8 @@ fn step(cx: &Cx<'_>, id: NodeId, name: &'static str, more: &[Value]) -> Value {
 /// For a subtree that has any, at the end of this branch. With no `look`, they are for its entry.
 fn arguments(cx: &mut Cx<'_>, branch: &Branch, look: Value) -> Option<Value> {
     let id = cx[branch.notes?].node;
-    let subtree = cx
-        .kind(id)
-        .subtree()
-        .filter(|it| !it.arguments.is_empty())?;
+    let has_any = |it: &&Subtree| !it.arguments.is_empty();
+    let subtree = cx.kind(id).subtree().filter(has_any)?;
     let chain_may_watch = !branch.watchers.is_empty() || branch.top == NodeId::ROOT;
     let arguments = expression(cx, id, "params", Form::Arguments(subtree, chain_may_watch));
     Some(apply!(Op::Evaluate(arguments), look))
@@ -121,7 +109,7 @@ fn arguments(cx: &mut Cx<'_>, branch: &Branch, look: Value) -> Option<Value> {
 pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, subtree: &'t Subtree, outer: Exits) -> Sleep<'t> {
     cx[id].rule = Rule::Passes;
     start_with_parent(cx, id, subtree);
-    let branch = heads::branch_at(cx, heads::chain_top(cx.tree, id)).unwrap_or_default();
+    let branch = heads::branch_at(cx, heads::chain_top(cx.tree, id));
     let notes = branch.notes.map(|it| Op::Notes(it).value());
     let params = cx.slot_of(id, is!(SubtreeParams));
     if let Some(arguments) = arguments(cx, &branch, Value::NONE) {
@@ -136,16 +124,9 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, subtree: &'t Subtree, outer: Exits
     let exits = run.exits;
     set_state(cx, id);
     resume_here(cx, id);
-    let name = match cx.machine.subtrees().nth(1) {
-        Some(_) => "TickStep",
-        None => "OnlyTickStep",
-    };
-    let tick = step(
-        cx,
-        id,
-        name,
-        &[refusal::link(cx, id, notes.clone()), false.lend()],
-    );
+    let name = cx.subtrees().nth(1).map_or("OnlyTickStep", |_| "TickStep");
+    let link = refusal::link(cx, id, notes.clone());
+    let tick = step(cx, id, name, &[link, false.lend()]);
     let status = call_with_tickets(cx, id, subtree, tick);
     switch_on_status(cx, status, exits);
 
@@ -155,15 +136,14 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, subtree: &'t Subtree, outer: Exits
         cx.switch(status, [(Value::RUNNING, exits.pending)], exits.stopped);
     });
     run.end(cx, |cx, _| {
-        if let Some(port) = cx.machine.slot(id, is!(Port)) {
+        if let Some(port) = cx.slot(id, is!(Port)) {
             futures::release(cx, id);
             futures::note_awaited(cx, port);
         }
         close(cx, id);
     });
-    let link = notes.map_or(Name("Link::NONE"), |it| {
-        apply!("Link::new", it, Value::NONE, Value::NONE)
-    });
+    let link = notes.map(|it| apply!("Link::new", it, Value::NONE, Value::NONE));
+    let link = link.unwrap_or(Name("Link::NONE"));
     let ask = step(cx, id, "IdleStep", &[link, Local::Sleep.into()]);
     Sleep::in_own_state(move |cx| {
         let status = call(cx, id, subtree, ask.clone());
@@ -181,15 +161,11 @@ fn start_with_parent<'t>(cx: &mut Cx<'t>, id: NodeId, subtree: &'t Subtree) {
         return forbid(cx, id, "STARTS_LOCKED", &format!("{what}\n{LOCKED_EARLY}"));
     }
     let start = call(cx, id, subtree, Value::call("StartStep"));
-    let start = apply!(
-        Op::If,
-        constant(cx, id, "STARTS_LOCKED"),
-        start,
-        Value::RUNNING
-    );
+    let starts_locked = constant(cx, id, "STARTS_LOCKED");
+    let start = apply!(Op::If, starts_locked, start, Value::RUNNING);
     match scope {
         Some(_) => cx.start_of(id).statements.push(Statement::Do(start)),
-        None => cx.machine.subtree_starts.push(Statement::Do(start)),
+        None => cx.subtree_starts.push(Statement::Do(start)),
     }
 }
 
@@ -239,12 +215,8 @@ pub fn dry_run<'t>(cx: &mut Cx<'t>, id: NodeId, subtree: &'t Subtree, exits: Exi
 
 /// Passes a notice on to its tasks.
 pub fn notify<'t>(cx: &mut Cx<'t>, id: NodeId, subtree: &'t Subtree, notice: &Value) {
-    let status = call(
-        cx,
-        id,
-        subtree,
-        step(cx, id, "NotifyStep", &[notice.into()]),
-    );
+    let step = step(cx, id, "NotifyStep", &[notice.into()]);
+    let status = call(cx, id, subtree, step);
     cx.run(status);
 }
 

@@ -2,15 +2,27 @@
 
 use crate::lower::prelude::*;
 
-pub fn option<'t>(cx: &mut Cx<'t>, id: NodeId, it: &'t Binding) -> Value {
+fn option<'t>(cx: &mut Cx<'t>, id: NodeId, it: &'t Binding) -> Value {
     evaluate(cx, id, "option", Form::Event(&it.option, &it.variable.ty))
+}
+
+/// Whether it holds a value, once it has been given the option's if it held none.
+pub fn is_open<'t>(cx: &mut Cx<'t>, id: NodeId, it: &'t Binding) -> Value {
+    let held = Borrow(gate::kept(cx, id));
+    apply!("Option::is_some", &held) | apply!("hold", option(cx, id, it), held)
+}
+
+/// The option that it holds, which leaves it empty, or if that is `None` a new one.
+fn next<'t>(cx: &mut Cx<'t>, id: NodeId, it: &'t Binding) -> Value {
+    let held = |method: &'static str| apply!(method, Borrow(gate::kept(cx, id)));
+    let [holds, taken] = ["Option::is_some", "Option::take"].map(held);
+    apply!(Op::If, holds, taken, option(cx, id, it))
 }
 
 /// The test that moves a value into the variable, if there is one.
 pub fn bind<'t>(cx: &mut Cx<'t>, id: NodeId, it: &'t Binding) -> Value {
     let variable = cx.run_slot(id, Role::Variable(&it.variable));
-    let next = apply!(Op::TakeOut(gate::kept(cx, id)), option(cx, id, it));
-    apply!(Op::TryOpen(variable), next)
+    apply!(Op::TryOpen(variable), next(cx, id, it))
 }
 
 /// `idle_for` takes no event once its answer is known.
@@ -19,25 +31,22 @@ pub fn limit_sleep(cx: &mut Cx<'_>) {
 }
 
 /// For `restart`.
-pub fn watch_child<'t>(cx: &mut Cx<'t>, id: NodeId, it: &'t Binding, exits: Exits) -> Sleep<'t> {
+pub fn restart<'t>(cx: &mut Cx<'t>, id: NodeId, it: &'t Binding, exits: Exits) -> Sleep<'t> {
     // The rule has a reason for failing too, which is never given.
     add_reasons(cx, id, Rule::Restarts, &["", "will restart"]);
-    let held = gate::kept(cx, id);
-    let is_open = move |cx: &mut Cx<'t>| apply!(Op::Fill(held), option(cx, id, it));
     labels!(cx => enter);
     let test = |cx: &mut Cx<'t>| {
         let stays = interrupt_if(cx, id, exits, |cx, stays, arrived| {
-            let is_open = is_open(cx);
+            let is_open = is_open(cx, id, it);
             cx.branch_usually(Some(false), is_open, arrived, stays);
         });
-        let next = apply!(Op::TakeOut(held), option(cx, id, it));
-        let stored = apply!(Op::TryStore(cx[id].slots[0]), next);
-        cx.branch(stored, enter, exits.failure);
+        let is_stored = apply!("try_store", next(cx, id, it), Borrow(cx[id].slots[0]));
+        cx.branch(is_stored, enter, exits.failure);
         cx.place(stays);
     };
     watch(cx, id, exits, test, |cx, exits| {
         cx.place(enter);
         lower_child(cx, id, exits);
     });
-    Sleep::until(id, limit_sleep, is_open)
+    Sleep::until(id, limit_sleep, move |cx| is_open(cx, id, it))
 }

@@ -14,7 +14,7 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, exits: Exits) -> Sleep<'t> {
     on_stop(cx, id, |cx| {
         cx.unless(Op::IsForced, |cx| {
             cx.jump_if(Local::Again, exits.pending);
-            let status = step(Op::Call(function), cx.now(), Value::NONE);
+            let status = step(function, cx.now());
             cx.switch(status, [(Value::RUNNING, exits.pending)], exits.stopped);
         });
         cx.run(stop_thread(cx, thread, true));

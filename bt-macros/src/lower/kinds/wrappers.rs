@@ -27,11 +27,11 @@ pub fn let_<'t>(
     cx: &mut Cx<'t>,
     id: NodeId,
     it: &'t Variable,
-    expr: &'t Expr,
+    to: &'t Expr,
     exits: Exits,
 ) -> Sleep<'t> {
     let slot = cx.run_slot(id, Role::Variable(it));
-    let value = evaluate(cx, id, "new", Form::New(expr, &it.ty));
+    let value = evaluate(cx, id, "new", Form::New(to, &it.ty));
     cx.open(id, [(slot, value)]);
     let run = Run::begin(cx, exits);
     lower_child(cx, id, run.exits);

@@ -17,7 +17,7 @@ use crate::passes::split::{Limits, split};
 const TINY: Limits = Limits {
     joins: 4,
     whole: 12,
-    part: 12,
+    part: 16,
 };
 
 fn assert_snapshot(name: &str, body: &str, text: &str) {

@@ -49,7 +49,7 @@ fn stages(tree: &Tree) -> [(&'static str, String); 4] {
     }
     let layout = allocate(&optimized);
     let rust = syn::parse2(emit(tree, &optimized, &layout)).unwrap();
-    let tick = lowered.function(Purpose::Tick).unwrap();
+    let tick = lowered.function_for(Purpose::Tick).unwrap();
     abridge(&mut lowered[tick]);
     abridge(&mut optimized[tick]);
     let [lowered, optimized] = [&lowered, &optimized].map(|machine| Printer(tree, machine));
