@@ -75,7 +75,7 @@ fn report_node(access: &Access<'_>, id: NodeId) -> Code {
     let running = is_parallel.then(|| states::children_running(access, id));
     let running = running.into_iter();
     let own = node.slots.iter().filter(|&&it| access[it].node == id);
-    let has_scoped = own.clone().count() < node.slots.len();
+    let has_scoped = node.slots.iter().any(|&it| access[it].node != id);
     let scoped = has_scoped.then(|| report_kept(access, Some(id)));
     let own = own.filter_map(|&slot| report(access, id, slot));
     quote!(#(report.children_running(#id, &#running);)* #(#own;)* #scoped)

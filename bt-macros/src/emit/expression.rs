@@ -57,8 +57,11 @@ pub fn call(access: &Access<'_>, id: ExpressionId, operands: &[Code]) -> Code {
     let variables = variables.map(|place| quote!(#borrow #place));
     let seen = scope::list(access.header, quote!(#borrow *ctx), quote!(dt), variables);
     let seen = scope::arguments(form, &seen);
-    let is_wrapped = matches!(form, Form::Arm(_) | Form::Lock(_) | Form::On(..));
-    let answer = (is_wrapped || matches!(form, Form::Step(_))).then(|| quote!(.__answer()));
+    let is_wrapped = matches!(
+        form,
+        Form::Arm(_) | Form::Lock(_) | Form::On(..) | Form::Step(_)
+    );
+    let answer = is_wrapped.then(|| quote!(.__answer()));
     quote!(Self::#name(#(#operands,)* #seen) #answer)
 }
 
@@ -86,7 +89,7 @@ fn function(program: &Program<'_>, id: ExpressionId) -> Code {
     let name = format_ident!("{}", name(program, id), span = at);
     let [tried, random, running, read] = ["tried", "random", "running", "read"].map(hidden);
     let [nanos, future] = ["nanos", "future"].map(hidden);
-    let set = types::set(program[node].children.len().div_ceil(8));
+    let set = || types::set(program[node].children.len().div_ceil(8));
     let option = |ty: Code| quote_spanned!(at=> __bt::Option<#ty>);
     // For a function that the user's code must not return from.
     let no_return = |ty: Code| quote_spanned!(at=> __bt::NoReturn<#ty>);
@@ -127,11 +130,13 @@ fn function(program: &Program<'_>, id: ExpressionId) -> Code {
         }
         Form::Arm(choice) => [no_return(quote_spanned!(at=> __bt::u32)), arm(choice)],
         Form::Scores(scores) => {
+            let set = set();
             let running = scores.reactive.then(|| quote!(#running: __bt::u32,));
             operands = quote!(#tried: &#set, #running);
             [quote!(__bt::Option<__bt::usize>), best_score(scores)]
         }
         Form::Weights(weights) => {
+            let set = set();
             let values = weights.iter().map(contained);
             let pick = quote_spanned!(at_ends(&weights[0])[0]=> <_ as __bt::Weight>::pick(#tried, #random, [#(#values),*]));
             operands = quote!(#tried: &#set, #random: __bt::u32,);
@@ -272,7 +277,7 @@ fn step_function(
     name: &Ident,
     id: NodeId,
     it: &Subtree,
-    of: &Scope,
+    scope: &Scope,
 ) -> Code {
     borrow!(program => context, header);
     let [kept, step, dt, now, probe] = ["kept", "step", "dt", "now", "probe"].map(hidden);
@@ -281,7 +286,7 @@ fn step_function(
     let own = Ident::new("__ctx", ty.span());
     let [parameter, clause] = context.generics_if(it.on.is_none());
     let [parameters, prelude, ctx] = match it.on.as_ref().map(operand) {
-        Some(on) => [of.parameters(Form::Step(it)), of.prelude.clone(), on],
+        Some(on) => [scope.parameters(Form::Step(it)), scope.prelude.clone(), on],
         None => [quote!(#own: &mut #context), quote!(), quote!(#own)],
     };
     let mut take = quote!(__bt::take_step::<#ty, _>);

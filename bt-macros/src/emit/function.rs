@@ -68,7 +68,7 @@ fn with_parts(program: &Program<'_>, id: FunctionId, first: Option<&Code>) -> [C
     let shared = access.variables.take().named;
     let types = shared.iter().map(|&it| declaration(program, it).0);
     let locals = quote!(locals: &mut (#(#types,)*));
-    let parts = (parts.iter()).map(|&it| signature(program, it, *purpose, Some(&locals)));
+    let parts = (parts.iter()).map(|&it| signature(program, it, *purpose, false, Some(&locals)));
 
     access.variables.borrow_mut().shared = shared.len();
     access.variables.borrow_mut().named = shared;
@@ -82,7 +82,7 @@ fn with_parts(program: &Program<'_>, id: FunctionId, first: Option<&Code>) -> [C
         quote!(let mut #name: #ty = #first;)
     });
     let opening = opening(program, &program[id]);
-    let signature = signature(program, id, *purpose, None);
+    let signature = signature(program, id, *purpose, opening.is_some(), None);
     let whole = quote!(#signature { #first #opening #(#lets)* #body });
     [whole, quote!(#(#parts { #bodies })*)]
 }
@@ -103,12 +103,15 @@ fn answer(purpose: Purpose) -> (Code, Code) {
 /// For a function that is given `Memory::Kept`, the statements that make that `__Kept`.
 fn opening(program: &Program<'_>, function: &Function) -> Option<Code> {
     let open = |status| kept::open(program, &quote!(return #status));
-    let start = kept::start(program);
+    let start = || kept::start(program);
     let statements = match function.purpose {
         Purpose::Tick => [kept::start_all(program), open(quote!(__Failure))],
-        Purpose::RootLook => [start, open(quote!(false))],
+        Purpose::RootLook => [start(), open(quote!(false))],
         // An abort may tick what cannot be interrupted, and that needs whatever a load has left to make.
-        Purpose::Abort => [open(quote!(__Failure)), start.filter(|_| program.is_saved)],
+        Purpose::Abort => [
+            open(quote!(__Failure)),
+            start().filter(|_| program.is_saved),
+        ],
         Purpose::IdleFor => {
             let wake = quote!(probe.suspect(0); probe.wake(sleep); return __Running);
             [kept::open_whole(program, &wake), None]
@@ -127,7 +130,13 @@ fn opening(program: &Program<'_>, function: &Function) -> Option<Code> {
 }
 
 /// `of` is the purpose of the whole function, and `locals` a part's last parameter.
-fn signature(program: &Program<'_>, id: FunctionId, of: Purpose, locals: Option<&Code>) -> Code {
+fn signature(
+    program: &Program<'_>,
+    id: FunctionId,
+    of: Purpose,
+    has_opening: bool,
+    locals: Option<&Code>,
+) -> Code {
     borrow!(program => context, arguments);
     let purpose = program[id].purpose;
     let is_method = is_method(program, id);
@@ -141,8 +150,11 @@ fn signature(program: &Program<'_>, id: FunctionId, of: Purpose, locals: Option<
         // Where flash is scarce, only the smallest are worth copying.
         _ => quote!(#[cfg_attr(not(target_os = "none"), inline)]),
     };
-    let kept = opening(program, &program[id]).map(|_| quote!(<Self as __bt::Memory>::Kept));
-    let kept = kept.unwrap_or(quote!(__Kept #arguments));
+    let kept = if has_opening {
+        quote!(<Self as __bt::Memory>::Kept)
+    } else {
+        quote!(__Kept #arguments)
+    };
     let is_look = of == Purpose::RootLook;
     let params = ident(if is_look { "Arguments" } else { "Params" });
     let parameters = purpose.parameters().iter().map(|&local| {

@@ -126,8 +126,9 @@ pub fn scope_leaves(program: &Program<'_>, id: NodeId) -> Code {
 
 /// The code, unless it is empty, for a thread whose `leaf` is one of those.
 pub fn if_live(program: &Program<'_>, id: NodeId, code: Code) -> Option<Code> {
+    let code = if_any(code)?;
     let leaves = scope_leaves(program, id);
-    if_any(code).map(|code| quote!(if let #leaves = leaf { #code }))
+    Some(quote!(if let #leaves = leaf { #code }))
 }
 
 /// The variant of a scope has none, since opening that sets it.

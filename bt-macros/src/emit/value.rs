@@ -295,7 +295,11 @@ pub fn statement(access: &Access<'_>, statement: &Statement) -> Option<Code> {
             let place = access.place(timer);
             let node = access.node_of(timer);
             let is_alone = node.scope().len() == 1 && node.own_state.is_some();
-            let method = format_ident!("count_down{}", if is_alone { "" } else { "_early" });
+            let method = ident(if is_alone {
+                "count_down"
+            } else {
+                "count_down_early"
+            });
             access.with_slots(&[timer], quote!(#now.#method(&mut #place)))
         }
         Statement::SwapNotes => {

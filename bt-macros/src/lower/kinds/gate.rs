@@ -248,11 +248,11 @@ fn limit_sleep<'t>(cx: &mut Cx<'t>, id: NodeId, gate: &'t Gate) {
 /// Does all that `idle_for` must before a gate's `test`, `when` that is made. A decorator that is ticked as it
 /// watches is asked whether or not it is tested, and so not here.
 pub fn limit_sleep_if<'t>(cx: &mut Cx<'t>, when: Value, id: NodeId, gate: &'t Gate, test: &Value) {
-    let never_limits = matches!(
+    let may_limit = matches!(
         gate.test,
-        Test::Guard(_) | Test::RunLimit(..) | Test::IfLet(_)
+        Test::Cooldown(_) | Test::Decorator(_) | Test::Take(_)
     );
-    let may_limit = !never_limits && !gate.has_watch_hooks();
+    let may_limit = may_limit && !gate.has_watch_hooks();
     cx.when(when & (may_limit || may_change(cx, test)), |cx| {
         if may_limit {
             limit_sleep(cx, id, gate);

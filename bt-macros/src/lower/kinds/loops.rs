@@ -46,15 +46,8 @@ pub fn repeat<'t>(cx: &mut Cx<'t>, id: NodeId, rounds: &'t Loop, outer: Exits) -
     let finished = resumed.map(|it| cx.kept_slot(id, Role::Finished(it.most())));
     let interval = (rounds.every.as_ref()).map(|it| cx.run_slot(id, Role::Interval(it.longest())));
     let has_slot = interval.is_some() || declare_awaited_bit(cx, id).is_some();
-    let mut left = None;
-    if let Some(count) = &rounds.count {
-        let unit = match rounds.goes_on {
-            Verdict::Success => "round",
-            Verdict::Failure => "attempt",
-        };
-        let slot = *left.insert(cx.run_slot(id, Role::RoundsLeft(count.most(), unit)));
-        count_rounds(cx, slot, count, over);
-    } else if has_slot {
+    let left = count_rounds(cx, id, rounds, finished, over);
+    if left.is_none() && has_slot {
         cx.open(id, []);
     }
     let body = |cx: &mut Cx<'t>| {
@@ -85,16 +78,28 @@ pub fn repeat<'t>(cx: &mut Cx<'t>, id: NodeId, rounds: &'t Loop, outer: Exits) -
     sleep.unwrap_or_default()
 }
 
-/// Opens the scope of a loop with the rounds that are `left`, and is `over` if there are none.
-fn count_rounds<'t>(cx: &mut Cx<'t>, left: SlotId, count: &'t Count, over: Label) {
-    let id = cx[left].node;
+/// Opens the scope of a loop with a count, and is `over` if that is zero. Gives the counter.
+fn count_rounds<'t>(
+    cx: &mut Cx<'t>,
+    id: NodeId,
+    rounds: &'t Loop,
+    finished: Option<SlotId>,
+    over: Label,
+) -> Option<SlotId> {
+    let count = rounds.count.as_ref()?;
+    let unit = match rounds.goes_on {
+        Verdict::Success => "round",
+        Verdict::Failure => "attempt",
+    };
+    let left = cx.run_slot(id, Role::RoundsLeft(count.most(), unit));
     let mut count = quantity::count(cx, id, count);
-    if let Some(finished) = cx.slot(id, is!(Finished)) {
+    if let Some(finished) = finished {
         count = apply!("u32::saturating_sub", count, Read(finished));
     }
     cx.open(id, [(left, count.clone())]);
     let known = Some(count).filter(Value::is_constant);
     cx.jump_if(known.unwrap_or(Read(left)).equals(0), over);
+    Some(left)
 }
 
 pub fn repeater<'t>(cx: &mut Cx<'t>, id: NodeId, exits: Exits) -> Sleep<'t> {

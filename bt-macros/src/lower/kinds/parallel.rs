@@ -70,7 +70,7 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, parallel: &Parallel, exits: Exits)
     }
     score.end_round(cx, id, exits);
     if !parallel.wait_all {
-        stop_children(cx, id, [score.decided, carry_on]);
+        stop_children(cx, id, inline, [score.decided, carry_on]);
         conclude(cx, id, exits);
     }
 
@@ -133,7 +133,12 @@ fn may_fail(cx: &mut Cx<'_>, id: NodeId) -> Value {
 }
 
 /// Aborts the children that are running once there is a verdict, or carries that on.
-fn stop_children(cx: &mut Cx<'_>, id: NodeId, [decided, carry_on]: [Label; 2]) {
+fn stop_children(
+    cx: &mut Cx<'_>,
+    id: NodeId,
+    inline: Option<NodeId>,
+    [decided, carry_on]: [Label; 2],
+) {
     labels!(cx => abort);
     carry_on_at(cx, id, carry_on);
     cx.set(Local::Decider, 0);
@@ -145,7 +150,7 @@ fn stop_children(cx: &mut Cx<'_>, id: NodeId, [decided, carry_on]: [Label; 2]) {
     // The children before the one that decided have had their tick.
     let again = |child: NodeId| child.less_than(Local::Decider);
     cx.set(Local::Done, true);
-    if let Some(&child) = cx.children(id).iter().find(|&&it| cx[it].can_run) {
+    if let Some(child) = inline {
         let stop = stop_for(cx, cx[id].thread, Local::Plan, again(child));
         cx.when(cx[child].is_running(), |cx| stop_too(cx, stop));
     }

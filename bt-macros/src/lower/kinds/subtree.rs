@@ -82,11 +82,11 @@ fn call<'t>(cx: &mut Cx<'t>, id: NodeId, subtree: &'t Subtree, step: Value) -> V
 /// A call in which the tickets of an async subtree matter.
 fn call_with_tickets<'t>(cx: &mut Cx<'t>, id: NodeId, subtree: &'t Subtree, step: Value) -> Value {
     let status = call(cx, id, subtree, step);
-    let first = subtree
-        .io
-        .as_ref()
-        .map(|_| Op::Ticket(lanes::ticket(cx, id.0)));
-    first.map_or(status.clone(), |it| apply!(Op::WithTicketsFrom, it, status))
+    if subtree.io.is_none() {
+        return status;
+    }
+    let first = Op::Ticket(lanes::ticket(cx, id.0));
+    apply!(Op::WithTicketsFrom, first, status)
 }
 
 /// The run time's step of this name, for a subtree that is running.
