@@ -55,7 +55,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::runtime::{FOREVER, Instant, Interval, Moment, Phase, Timer};
+use crate::runtime::{FOREVER, Instant, Interval, Moment, Phase};
 use crate::saved_nanos;
 
 /// The newest version of the form, which is the one that is written.
@@ -133,10 +133,6 @@ impl<'de> Deserialize<'de> for Misplaced {
 
 // `limit` is the most that the node's literals now allow.
 impl Fact {
-    pub fn of_lock(lock: impl Timer, now: Moment) -> Self {
-        Self::Locked(lock.left_at(now))
-    }
-
     pub fn resume_at(self, limit: u32) -> Option<u32> {
         match self {
             Self::ResumeAt(index) => Some(index.min(limit)),

@@ -7,9 +7,11 @@ use super::shape::{Rule, Site};
 
 #[derive(Clone, Copy)]
 pub struct Frame {
-    pub site: Site,
+    pub(super) site: Site,
     is_aborted: bool,
-    pub is_paused: bool,
+    pub(super) is_paused: bool,
+    /// The rounds that earlier runs of a loop with `resume` have finished.
+    pub(super) finished_rounds: Option<u32>,
     /// Whether a patch has put it around the run, and otherwise the number that it had in a patched save.
     pub(super) is_new: bool,
     pub(super) saved: Option<u32>,
@@ -36,6 +38,7 @@ impl Frame {
             site,
             is_aborted,
             is_paused: false,
+            finished_rounds: None,
             is_new: false,
             saved: None,
             interrupts,
@@ -48,11 +51,7 @@ impl Frame {
         }
     }
 
-    pub fn id(&self) -> u16 {
-        self.site.id
-    }
-
-    pub fn is_aborted(&self) -> bool {
+    pub(super) fn is_aborted(&self) -> bool {
         self.is_aborted
     }
 
@@ -151,12 +150,8 @@ impl Frame {
         u32::saturating_sub(children, self.active)
     }
 
-    pub fn successes(&self) -> u32 {
-        self.successes
-    }
-
     /// The tally of a `Parallel`. Like that of successes, it is zero once it no longer matters.
-    pub fn failures(&self) -> u32 {
+    pub(super) fn failures(&self) -> u32 {
         if self.verdict.is_some() || self.is_aborted {
             return 0;
         }
@@ -187,12 +182,12 @@ impl Frame {
     }
 
     /// The verdict of a `Parallel` with `wait_all`: 0 for none, 1 for success and 2 for failure.
-    pub fn held_verdict(&self) -> u32 {
+    pub(super) fn held_verdict(&self) -> u32 {
         self.verdict.map_or(0, |verdict| 1 + verdict as u32)
     }
 
     /// If it is waiting for an abort that it began, which of its reasons it gave.
-    pub fn plan(&self) -> Option<u32> {
+    pub(super) fn plan(&self) -> Option<u32> {
         let plan = match self.site.node().rule {
             // The child that won is still running, or has decided.
             Rule::Reactive => (self.active > self.aborting).into(),

@@ -1,9 +1,8 @@
 //! The run time of `#[bt(serde)]`.
 //!
 //! A save is a list of facts about nodes (`form`), which says nothing of how a tree lays them out.
-//! Generated code only moves values between its fields and a `Writer` or a `Reader`. Those know the
-//! tree from its `Shape`, a table, and from that fill in the nodes that have no memory, and refuse
-//! what no run could produce.
+//! A `Writer` or a `Reader` walks the tree by its `Shape`, a table, and refuses what no run could
+//! produce. Generated code only lends them the slot that they ask for.
 //!
 //! Before that list is the `text` of the tree's nodes, by which a `patch` knows which is which. After it are
 //! the `titles` of those that have anything to lose.
@@ -29,12 +28,17 @@ mod patch;
 mod read;
 mod read_kept;
 mod read_run;
+mod read_slot;
+mod read_tree;
 pub(crate) mod saved;
 mod shape;
+mod slot;
 mod state;
 mod text;
 mod titles;
 mod write;
+mod write_slot;
+mod write_tree;
 
 /// What generated code names.
 pub mod generated {
@@ -45,14 +49,17 @@ pub mod generated {
     pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     pub use super::envelope::serialize;
-    pub use super::form::Fact;
-    pub use super::format2::{Name, NameKind};
+
+    pub use super::format2::Name;
     pub use super::frame::Frame;
     pub use super::load::deserialize;
-    pub use super::notes::watch_own_run;
+
     pub use super::read::Reader;
+    pub use super::read_slot::Loading;
     pub use super::saved::{Savable, Saved};
-    pub use super::shape::{Branch, Holds, Node, Rule, Shape, Site, Slot, Tables, Use, Watcher};
+    pub use super::shape::{Branch, Node, Rule, Run, Shape, Site, Tables, Use, Watcher};
+    pub use super::slot::{Role, Slot};
     pub use super::text::Text;
-    pub use super::write::{Path, Writer};
+    pub use super::write::Writer;
+    pub use super::write_slot::Saving;
 }

@@ -225,7 +225,7 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
 }
 
 /// For a running branch, or a running root: its decorators with `abort = both` are watching.
-pub fn watch_own_run(top: Site, flags: &mut [u8]) {
+pub(super) fn watch_own_run(top: Site, flags: &mut [u8]) {
     let gates = top.watchers().iter().filter(|gate| gate.own);
     for bit in gates.filter_map(|gate| gate.watching_bit) {
         set_bit(flags, bit.into(), true);

@@ -269,7 +269,7 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
     }
 
     /// The root of the tree that a `Subtree` node runs.
-    pub fn subtree_root(&mut self, holder: &mut Frame) -> Result<Frame, A::Error> {
+    pub(super) fn subtree_root(&mut self, holder: &mut Frame) -> Result<Frame, A::Error> {
         let root = self.admit(holder, holder.site.inside())?;
         root.ok_or_else(|| holder.site.impossible("is running, but its tree is not"))
     }
@@ -288,7 +288,7 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
     }
 
     /// The next child that is running, if any is. They come in their order, unless a patch has changed that.
-    pub fn any_child(&mut self, parent: &mut Frame) -> Result<Option<Frame>, A::Error> {
+    pub(super) fn any_child(&mut self, parent: &mut Frame) -> Result<Option<Frame>, A::Error> {
         let child = self.next_child(parent.site)?;
         match child.filter(|it| self.patch.is_some() || parent.last_child() < Some(it.id)) {
             Some(child) => self.admit(parent, child),
@@ -297,7 +297,7 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
     }
 
     /// Goes down through a node that can only be running because one child is.
-    pub fn descend(&mut self, mut parent: Frame) -> Result<Frame, A::Error> {
+    pub(super) fn descend(&mut self, mut parent: Frame) -> Result<Frame, A::Error> {
         if let Some(child) = self.any_child(&mut parent)? {
             parent.check()?;
             return Ok(child);
@@ -310,12 +310,12 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
     }
 
     /// Whether a node is running by itself, between its children's runs.
-    pub fn is_pausing(&mut self, frame: &Frame) -> Result<bool, A::Error> {
+    pub(super) fn is_pausing(&mut self, frame: &Frame) -> Result<bool, A::Error> {
         Ok(self.next_child(frame.site)?.is_none())
     }
 
     /// Ends a node whose facts and children have all been read.
-    pub fn close(&mut self, frame: &mut Frame) -> Result<(), A::Error> {
+    pub(super) fn close(&mut self, frame: &mut Frame) -> Result<(), A::Error> {
         self.finish_branch(frame.site)?;
         if let Some(patch) = &self.patch {
             frame.recount(frame.saved.map_or(0, |it| patch.finished_children(it)));

@@ -6,16 +6,18 @@
 use serde::de::SeqAccess;
 
 use super::form::{Entry, Fact};
-use super::frame::Frame;
+
 use super::read::Reader;
+use super::read_slot::Loading;
 use super::saved::Saved;
-use super::shape::{Holds, Site, Slot};
+use super::shape::Site;
+use super::slot::{Piece, Role, values_first};
 use crate::runtime::{Instant, Interval, Start, Timer};
 
-/// Loads the piece at a site that has this position in its tree.
-pub trait Load<R, E>: FnMut(&mut R, Site, usize) -> Result<(), E> {}
+/// Has generated code load a slot.
+pub trait Load<R, E>: FnMut(&mut R, Piece) -> Result<(), E> {}
 
-impl<R, E, F: FnMut(&mut R, Site, usize) -> Result<(), E>> Load<R, E> for F {}
+impl<R, E, F: FnMut(&mut R, Piece) -> Result<(), E>> Load<R, E> for F {}
 
 impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
     /// That of a tree, with its subtrees'.
@@ -37,25 +39,15 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
             return Ok(());
         }
         let mut has_any = false;
-        let mut load = |input: &mut Self, site, slot| {
+        let mut load = |input: &mut Self, piece| {
             has_any = true;
-            T::load_slot(input, site, slot, kept)
+            T::load_slot(input, &mut Loading { piece, frame: None }, kept, None)
         };
         let is_complete = self.pieces(root, None, &mut load)?;
-        if let Some(own) = T::start(kept).filter(|_| is_whole || has_any) {
-            *own = if is_complete { start } else { Start::Carried };
+        if is_whole || has_any {
+            T::set_start(kept, if is_complete { start } else { Start::Carried });
         }
         Ok(())
-    }
-
-    /// That of a running `Scope`.
-    pub fn scope(
-        &mut self,
-        frame: &Frame,
-        mut load: impl FnMut(&mut Self, Site, usize) -> Result<(), A::Error>,
-    ) -> Result<(), A::Error> {
-        self.pieces(frame.site, Some(frame.id()), &mut load)
-            .map(drop)
     }
 
     fn start(&mut self, root: Site) -> Result<Start, A::Error> {
@@ -76,7 +68,7 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
 
     /// Those below `top` that this `Scope` holds, or with none the tree. Gives whether it is known that the next tick
     /// has nothing to add.
-    fn pieces(
+    pub(super) fn pieces(
         &mut self,
         top: Site,
         scope: Option<u16>,
@@ -99,31 +91,27 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
         load: &mut impl Load<Self, A::Error>,
     ) -> Result<bool, A::Error> {
         let is_sized = self.is_sized;
-        let holder = move |slot: &Slot| {
-            if is_sized {
-                slot.scope
-            } else {
-                slot.earlier_scope
-            }
+        let is_held = move |it: &Piece| {
+            scope
+                == if is_sized {
+                    it.slot.owner
+                } else {
+                    it.slot.scope
+                }
         };
-        let all = |comes_first: bool| {
-            let slots = top
-                .slots(top.node().end)
-                .filter(move |it| holder(it.1) == scope);
-            slots.filter(move |it| comes_first == (scope.is_some() && it.1.holds == Holds::Value))
-        };
+        let held = top.kept_below().filter(is_held);
+        let of_scope = values_first(held.clone().take_while(|_| scope.is_some()));
         let mut is_complete = true;
-        for (position, slot) in all(true).chain(all(false)) {
-            let site = top.at(slot.node);
-            let mut has = |fact| Ok(self.is_sized && self.flag(site, fact)?);
-            let (is_there, needs_start) = match slot.holds {
-                Holds::Value => has(Fact::Missing).map(|it| (!it, it))?,
-                Holds::Trigger => has(Fact::LocksAtStart).map(|it| (it, it))?,
+        for piece in of_scope.chain(held.take_while(|_| scope.is_none())) {
+            let mut has = |fact| Ok(self.is_sized && self.flag(piece.site, fact)?);
+            let (is_there, needs_start) = match piece.role() {
+                Role::Node => has(Fact::Missing).map(|it| (!it, it))?,
+                Role::Trigger => has(Fact::LocksAtStart).map(|it| (it, it))?,
                 _ => (true, false),
             };
             is_complete &= !needs_start;
             if is_there {
-                load(self, site, position)?;
+                load(self, piece)?;
             }
         }
         Ok(is_complete)
@@ -164,15 +152,14 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
         let Some((site, fact)) = self.peek()?.and_then(|it| Some((top.locate(it.0)?, it.1))) else {
             return Ok(());
         };
-        let mut slots = site.slots(site.id + 1);
-        let Some((position, slot)) = slots.find(|it| it.1.scope == scope && it.1.holds.takes(fact))
-        else {
+        let takes = |it: &Piece| it.slot.owner == scope && it.role().takes(fact);
+        let Some(piece) = site.kept().find(takes) else {
             return Ok(());
         };
-        if slot.holds == Holds::Trigger {
+        if piece.role() == Role::Trigger {
             self.flag(site, fact)?;
         }
-        load(self, site, position)
+        load(self, piece)
     }
 
     /// Says whether the node keeps such a thing.
@@ -192,7 +179,7 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
         kept: &mut T::Kept,
         entry @ (number, fact): Entry,
     ) -> Result<bool, A::Error> {
-        if Holds::Interval.takes(fact)
+        if Role::Interval.takes(fact)
             && root
                 .find(number)
                 .is_some_and(|it| it.node().kind == "Service")
@@ -219,7 +206,7 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
         })
     }
 
-    pub fn bit(&mut self, site: Site) -> Result<bool, A::Error> {
+    pub(super) fn bit(&mut self, site: Site) -> Result<bool, A::Error> {
         self.required(site, ("`yes` or `no`", Fact::No), |fact| match fact {
             Fact::Yes => Some(true),
             Fact::No => Some(false),
@@ -228,7 +215,12 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
     }
 
     /// It keeps the longer of the two times.
-    pub fn lock(&mut self, site: Site, lock: &mut impl Timer, limit: u64) -> Result<(), A::Error> {
+    pub(super) fn lock(
+        &mut self,
+        site: Site,
+        lock: &mut impl Timer,
+        limit: u64,
+    ) -> Result<(), A::Error> {
         let nanos = self.required(site, ("`locked`", Fact::Locked(0)), |fact| match fact {
             Fact::Locked(nanos) => Some(nanos),
             _ => None,
@@ -237,20 +229,20 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
         Ok(())
     }
 
-    pub fn runs(&mut self, site: Site, so_far: u32, limit: u32) -> Result<u32, A::Error> {
+    pub(super) fn runs(&mut self, site: Site, so_far: u32, limit: u32) -> Result<u32, A::Error> {
         self.required(site, ("`runs`", Fact::Runs(0)), |fact| match fact {
             Fact::Runs(runs) => Some(runs.saturating_add(so_far).min(limit)),
             _ => None,
         })
     }
 
-    pub fn resume_round(&mut self, site: Site, limit: u32) -> Result<u32, A::Error> {
+    pub(super) fn resume_round(&mut self, site: Site, limit: u32) -> Result<u32, A::Error> {
         self.required(site, ("`resume_at`", Fact::ResumeAt(0)), |fact| {
             fact.resume_at(limit)
         })
     }
 
-    pub fn resume_at(&mut self, site: Site) -> Result<u32, A::Error> {
+    pub(super) fn resume_at(&mut self, site: Site) -> Result<u32, A::Error> {
         let index = self.resume_round(site, u32::MAX)?;
         match site.child(index) {
             Some(_) => Ok(index),
@@ -260,7 +252,7 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
         }
     }
 
-    pub fn interval<T: Interval>(&mut self, site: Site, limit: u64) -> Result<T, A::Error> {
+    pub(super) fn phase<T: Interval>(&mut self, site: Site, limit: u64) -> Result<T, A::Error> {
         self.required(site, ("`due`, `due_in` or `late`", Fact::Due), |fact| {
             fact.interval(limit)
         })

@@ -6,33 +6,15 @@ use super::form::Fact;
 use super::frame::Frame;
 use super::read::Reader;
 use super::shape::{Rule, Site};
-use crate::runtime::{Backlog, Bits, Instant, Interval, Notes, Start, Stopwatch, Timer};
+use crate::runtime::{Bits, Instant, Notes, Timer};
 
 impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
-    /// For a root that is running.
-    pub fn begin(&mut self, frame: &Frame, start: Option<&mut Start>) -> Result<(), A::Error> {
-        match start {
-            Some(start @ Start::Unstarted) if self.patch.is_some() => *start = Start::Carried,
-            Some(Start::Unstarted) => {
-                return Err(frame
-                    .site
-                    .impossible("is running, but its tree is `unstarted`"));
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// Checks a running node of the user's that is kept.
-    pub fn was_entered(&mut self, frame: &Frame, has_value: bool) -> Result<(), A::Error> {
-        if frame.is_new || !has_value {
-            return Err(frame.site.impossible("is running, but was never entered"));
-        }
-        Ok(())
-    }
-
     /// A node that is being aborted has none, since nothing waits for it any more.
-    pub fn timer<T: Timer>(&mut self, frame: &mut Frame, limit: u64) -> Result<T, A::Error> {
+    pub(super) fn deadline<T: Timer>(
+        &mut self,
+        frame: &mut Frame,
+        limit: u64,
+    ) -> Result<T, A::Error> {
         if frame.is_aborted() {
             return Ok(T::DUE);
         }
@@ -44,7 +26,7 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
         Ok(T::start(Instant::ZERO, nanos.min(limit)))
     }
 
-    pub fn grace<T: Timer>(&mut self, frame: &Frame, limit: u64) -> Result<T, A::Error> {
+    pub(super) fn grace<T: Timer>(&mut self, frame: &Frame, limit: u64) -> Result<T, A::Error> {
         let nanos = self.time_left(frame, if frame.is_aborted() { limit } else { 0 })?;
         Ok(T::start(Instant::ZERO, nanos.min(limit)))
     }
@@ -60,25 +42,14 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
         )
     }
 
-    pub fn next_round<T: Interval>(&mut self, frame: &Frame, limit: u64) -> Result<T, A::Error> {
-        if frame.is_aborted() {
-            return Ok(T::FIRST);
-        }
-        self.interval(frame.site, limit)
-    }
-
-    pub fn since(&mut self, site: Site) -> Result<Stopwatch, A::Error> {
-        Ok(Stopwatch::start(Instant::ZERO, self.backlog(site)?.0))
-    }
-
-    pub fn backlog(&mut self, site: Site) -> Result<Backlog, A::Error> {
+    pub(super) fn nanos_since(&mut self, site: Site) -> Result<u64, A::Error> {
         self.required(site, ("`since`", Fact::Since(0)), |fact| match fact {
-            Fact::Since(nanos) => Some(Backlog(nanos)),
+            Fact::Since(nanos) => Some(nanos),
             _ => None,
         })
     }
 
-    pub fn ticks_left(&mut self, frame: &Frame, limit: u32) -> Result<u32, A::Error> {
+    pub(super) fn ticks_left(&mut self, frame: &Frame, limit: u32) -> Result<u32, A::Error> {
         // A count that is an expression cannot be had here.
         let fresh = Fact::Left(if limit == u32::MAX { 1 } else { limit });
         self.required(frame.site, ("`left`", fresh), |fact| match fact {
@@ -88,18 +59,13 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
     }
 
     /// They include the round that is running or about to, even if the literal is now zero.
-    /// With `resume`, the loop knows how many it has `finished`.
-    pub fn rounds_left(
-        &mut self,
-        frame: &Frame,
-        limit: u32,
-        finished: Option<u32>,
-    ) -> Result<u32, A::Error> {
+    /// With `resume`, the loop knows how many it has finished.
+    pub(super) fn rounds_left(&mut self, frame: &Frame, limit: u32) -> Result<u32, A::Error> {
         let has_counted = self
             .patch
             .as_ref()
             .is_none_or(|patch| frame.saved.is_some_and(|it| patch.kept_any(it)));
-        match (self.ticks_left(frame, limit.max(1))?, finished) {
+        match (self.ticks_left(frame, limit.max(1))?, frame.finished_rounds) {
             (0, _) => Err(frame.site.impossible("is running with no round left")),
             (_, Some(finished)) if has_counted && limit != u32::MAX => {
                 Ok(limit.saturating_sub(finished).max(1))
@@ -108,7 +74,7 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
         }
     }
 
-    pub fn index(&mut self, frame: &Frame) -> Result<u32, A::Error> {
+    pub(super) fn index(&mut self, frame: &Frame) -> Result<u32, A::Error> {
         let index = self.required(frame.site, ("`index`", Fact::Index(0)), |fact| match fact {
             Fact::Index(index) => Some(index),
             _ => None,
@@ -119,21 +85,24 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
         Ok(index)
     }
 
-    pub fn tried<const BYTES: usize>(&mut self, frame: &Frame) -> Result<Bits<BYTES>, A::Error> {
+    pub(super) fn tried_children<const BYTES: usize>(
+        &mut self,
+        site: Site,
+    ) -> Result<Bits<BYTES>, A::Error> {
         let mut tried = Bits::EMPTY;
-        for (index, child) in frame.site.children().enumerate() {
+        for (index, child) in site.children().enumerate() {
             let was_tried = self.patched()?.map(|it| it.was_tried(child));
             tried.set(
                 index,
                 was_tried.map_or_else(|| self.flag(child, Fact::Tried), Ok)?,
             );
         }
-        let Some(child) = self.next_child(frame.site)? else {
+        let Some(child) = self.next_child(site)? else {
             return Ok(tried);
         };
-        let index = frame.site.position_of(child) as usize;
+        let index = site.position_of(child) as usize;
         // A child that has lost to a higher score counts as untried while it is being aborted.
-        let interrupts = matches!(frame.site.node().rule, Rule::Interrupts);
+        let interrupts = matches!(site.node().rule, Rule::Interrupts);
         if self.patch.is_some()
             && !(interrupts && matches!(self.peek()?, Some((_, Fact::Aborting))))
         {
@@ -162,17 +131,17 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
     }
 
     /// Reads what a node is going to do, and what it has noted of its children.
-    pub fn plan<const BYTES: usize>(
+    pub(super) fn plan(
         &mut self,
         frame: &mut Frame,
-        flags: &mut Bits<BYTES>,
+        flags: &mut [u8],
         below: &mut impl Notes,
     ) -> Result<(), A::Error> {
         match frame.site.node().rule {
             Rule::Restarts => self.restart(frame),
             Rule::Composite => self.verdict(frame),
             Rule::Parallel { .. } => self.progress(frame),
-            Rule::Selector => self.notes(frame, &mut flags.0, below),
+            Rule::Selector => self.notes(frame, flags, below),
             _ => Ok(()),
         }
     }
@@ -213,7 +182,7 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
     }
 
     /// Checks a running `Sequence(resume)` against its kept memory, and gives the child that runs.
-    pub fn resumes(&mut self, frame: &Frame, index: u32) -> Result<u32, A::Error> {
+    pub(super) fn resumes(&mut self, frame: &Frame, index: u32) -> Result<u32, A::Error> {
         let running = self
             .next_child(frame.site)?
             .map_or(index, |it| frame.site.position_of(it));
@@ -223,13 +192,5 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
                 .impossible("runs another child than its `resume_at`"));
         }
         Ok(running)
-    }
-
-    /// Checks a running `Cooldown` whose lock is its own.
-    pub fn unlocked(&mut self, frame: &Frame, lock: impl Timer) -> Result<(), A::Error> {
-        match lock.left(Instant::ZERO) {
-            0 => Ok(()),
-            _ => Err(frame.site.impossible("is running, but locked")),
-        }
     }
 }

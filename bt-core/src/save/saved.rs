@@ -6,80 +6,138 @@ use serde::ser::SerializeSeq;
 
 use super::frame::Frame;
 use super::read::Reader;
+use super::read_slot::Loading;
 use super::shape::{Shape, Site};
 use super::write::Writer;
+use super::write_slot::Saving;
 use crate::runtime::{Memory, Moment, Root, Start};
 
 /// A tree that has `#[bt(serde)]`, with or without parameters.
-// `root` is this use of the tree, and `holder` the `Subtree` node that runs it.
+// The macro gives the methods that have no body, and `start` if the tree has anything to start.
 #[diagnostic::on_unimplemented(
     message = "the subtree `{Self}` cannot be saved",
     label = "add `#[bt(serde)]` to the declaration of this tree"
 )]
-pub trait SavableSubtree: Memory {
+pub trait SavableSubtree: Memory + Sized {
     #[doc(hidden)]
     const SHAPE: &'static Shape;
 
     #[doc(hidden)]
-    fn save_kept<S: SerializeSeq>(
-        output: &mut Writer<'_, S>,
-        root: Site,
-        kept: &Self::Kept,
-    ) -> Result<(), S::Error>;
-
-    #[doc(hidden)]
-    fn save_params<S: SerializeSeq>(
-        output: &mut Writer<'_, S>,
-        holder: Site,
-        params: &Self::Params,
-    ) -> Result<(), S::Error>;
-
-    #[doc(hidden)]
-    fn save_run<S: SerializeSeq>(
-        output: &mut Writer<'_, S>,
-        root: Site,
-        kept: &Self::Kept,
-        run: &Self::Run,
-        now: Moment,
-    ) -> Result<(), S::Error>;
-
-    #[doc(hidden)]
-    fn load_kept<'de, A: SeqAccess<'de>>(
-        input: &mut Reader<'_, A>,
-        root: Site,
-        kept: &mut Self::Kept,
-    ) -> Result<(), A::Error>
-    where
-        Self: Sized,
-    {
-        input.kept::<Self>(root, kept)
+    fn start(_kept: &Self::Kept) -> Start {
+        Start::Started
     }
 
-    /// Loads the piece of kept memory that has this position in the shape.
+    #[doc(hidden)]
+    fn set_start(_kept: &mut Self::Kept, _start: Start) {}
+
+    /// The leaf and the reason of the thread with this top.
+    #[doc(hidden)]
+    fn thread(run: &Self::Run, top: u16) -> (u16, u32);
+
+    #[doc(hidden)]
+    fn set_reason(run: &mut Self::Run, top: u16, reason: u32);
+
+    /// There is a `run` if the slot may be in it.
+    #[doc(hidden)]
+    fn save_slot<S: SerializeSeq>(
+        output: &mut Writer<'_, S>,
+        at: &mut Saving<'_>,
+        kept: &Self::Kept,
+        run: Option<&Self::Run>,
+    ) -> Result<(), S::Error>;
+
     #[doc(hidden)]
     fn load_slot<'de, A: SeqAccess<'de>>(
         input: &mut Reader<'_, A>,
-        site: Site,
-        slot: usize,
+        at: &mut Loading<'_>,
         kept: &mut Self::Kept,
+        run: Option<&mut Self::Run>,
     ) -> Result<(), A::Error>;
+
+    /// Loads a node's value or parameters, opens its scope with the rest blank, and sets its state.
+    #[doc(hidden)]
+    fn enter<'de, A: SeqAccess<'de>>(
+        input: &mut Reader<'_, A>,
+        site: Site,
+        run: &mut Self::Run,
+    ) -> Result<(), A::Error>;
+
+    /// `site` is the `Subtree` node that runs the tree.
+    #[doc(hidden)]
+    fn save_params<S: SerializeSeq>(
+        params: &Self::Params,
+        output: &mut Writer<'_, S>,
+        site: Site,
+    ) -> Result<(), S::Error>;
 
     #[doc(hidden)]
     fn load_params<'de, A: SeqAccess<'de>>(
         input: &mut Reader<'_, A>,
-        holder: Site,
+        site: Site,
     ) -> Result<Self::Params, A::Error>;
 
-    /// Loads the run memory of a root that is running.
+    /// Calls [`Writer::run`] with the tree's notes.
+    #[doc(hidden)]
+    fn save_run<S: SerializeSeq>(
+        output: &mut Writer<'_, S>,
+        root: (Site, Moment),
+        kept: &Self::Kept,
+        run: &Self::Run,
+    ) -> Result<(), S::Error>;
+
+    /// The same for [`Reader::run`].
     #[doc(hidden)]
     fn load_run<'de, A: SeqAccess<'de>>(
         input: &mut Reader<'_, A>,
         root: Frame,
         kept: &mut Self::Kept,
-    ) -> Result<Self::Run, A::Error>;
+        run: &mut Self::Run,
+    ) -> Result<(), A::Error>;
+
+    // These are for the slots that a parent has for the tree.
 
     #[doc(hidden)]
-    fn start(kept: &mut Self::Kept) -> Option<&mut Start>;
+    fn save_kept<S: SerializeSeq>(
+        kept: &Self::Kept,
+        output: &mut Writer<'_, S>,
+        at: &mut Saving<'_>,
+    ) -> Result<(), S::Error> {
+        output.kept::<Self>(at.piece.site.inside(), kept)
+    }
+
+    #[doc(hidden)]
+    fn load_kept<'de, A: SeqAccess<'de>>(
+        kept: &mut Self::Kept,
+        input: &mut Reader<'_, A>,
+        at: &mut Loading<'_>,
+    ) -> Result<(), A::Error> {
+        input.kept::<Self>(at.piece.site.inside(), kept)
+    }
+
+    #[doc(hidden)]
+    fn save_subtree<S: SerializeSeq>(
+        run: &Self::Run,
+        output: &mut Writer<'_, S>,
+        at: &mut Saving<'_>,
+        kept: &Self::Kept,
+    ) -> Result<(), S::Error> {
+        Self::save_run(output, (at.piece.site.inside(), at.run.now), kept, run)
+    }
+
+    #[doc(hidden)]
+    fn load_subtree<'de, A: SeqAccess<'de>>(
+        run: &mut Self::Run,
+        input: &mut Reader<'_, A>,
+        at: &mut Loading<'_>,
+        kept: &mut Self::Kept,
+    ) -> Result<(), A::Error> {
+        let root = at
+            .frame
+            .as_mut()
+            .map(|it| input.subtree_root(it))
+            .transpose()?;
+        root.map_or(Ok(()), |root| Self::load_run(input, root, kept, run))
+    }
 }
 
 /// A tree that has `#[bt(serde)]` and no parameters, which is what
@@ -112,6 +170,31 @@ pub trait Savable: Sized {
         input: &mut Reader<'_, A>,
         site: Site,
     ) -> Result<Self, A::Error>;
+
+    /// For what a `Take` holds, or a kept node.
+    #[doc(hidden)]
+    fn save_option<S: SerializeSeq>(
+        option: &Option<Self>,
+        output: &mut Writer<'_, S>,
+        at: &mut Saving<'_>,
+    ) -> Result<(), S::Error> {
+        output.option(at.piece, option.is_some())?;
+        option
+            .iter()
+            .try_for_each(|it| it.save(output, at.piece.site))
+    }
+
+    #[doc(hidden)]
+    fn load_option<'de, A: SeqAccess<'de>>(
+        option: &mut Option<Self>,
+        input: &mut Reader<'_, A>,
+        at: &mut Loading<'_>,
+    ) -> Result<(), A::Error> {
+        if input.option(at, option.is_some())? {
+            *option = Some(Self::load(input, at.piece.site)?);
+        }
+        Ok(())
+    }
 }
 
 #[diagnostic::do_not_recommend]

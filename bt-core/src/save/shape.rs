@@ -6,8 +6,8 @@ use core::ops::Range;
 
 use serde::de::Error;
 
-use super::form::Fact;
 use super::format2::{Name, NameKind};
+use super::slot::Slot;
 use super::text::Text;
 
 pub struct Shape {
@@ -49,9 +49,10 @@ pub struct Node {
     /// The cooldown that holds its lock, or itself.
     pub(super) lock: u16,
     pub(super) rule: Rule,
+    pub(super) run: Run,
     pub(super) text: Text,
-    /// What its kept memory is given if its run counts as aborted.
-    pub(super) when_cut: Option<Fact>,
+    /// If an abort counts against it: the longest time of a cooldown, or zero for a limit.
+    pub(super) counts_abort: Option<u64>,
 }
 
 impl Node {
@@ -59,8 +60,9 @@ impl Node {
         [kind, title]: [&'static str; 2],
         [parent, end, lock]: [u16; 3],
         rule: Rule,
+        run: Run,
         text: Text,
-        when_cut: Option<Fact>,
+        counts_abort: Option<u64>,
     ) -> Self {
         Self {
             kind,
@@ -69,8 +71,9 @@ impl Node {
             end,
             lock,
             rule,
+            run,
             text,
-            when_cut,
+            counts_abort,
         }
     }
 }
@@ -103,43 +106,29 @@ impl Use {
     }
 }
 
-/// A piece of kept memory.
-pub struct Slot {
-    pub node: u16,
-    pub scope: Option<u16>,
-    /// That of format 2, in which a `Scope` also had what a `Take` holds.
-    pub earlier_scope: Option<u16>,
-    pub holds: Holds,
+/// The reason of a thread that its parent, or the tree's caller, is aborting.
+pub(super) const ABOVE: u32 = 1;
+
+/// How a node's run is stored.
+pub struct Run {
+    /// The top of its thread, unless it is never running between ticks.
+    pub thread: Option<u16>,
+    /// Those that its thread has for the aborts that it begins, one for each plan.
+    pub reasons: Range<u32>,
+    /// Whether it is done with its run memory before any child runs.
+    pub closes_early: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Holds {
-    Value,
-    Subtree,
-    Lock,
-    Trigger,
-    Runs,
-    ResumeAt,
-    Interval,
-    /// For a `Take`, with its value.
-    Bit,
-    Backlog,
-}
+impl Run {
+    /// Which of its own this reason is.
+    pub(super) fn plan(&self, reason: u32) -> Option<u32> {
+        (self.reasons.contains(&reason)).then(|| reason - self.reasons.start)
+    }
 
-impl Holds {
-    pub(super) fn takes(self, fact: Fact) -> bool {
-        match fact {
-            _ if self == Self::Subtree => true,
-            Fact::Size(_) => self == Self::Value,
-            Fact::Locked(_) => self == Self::Lock,
-            Fact::LocksAtStart => self == Self::Trigger,
-            Fact::Runs(_) => self == Self::Runs,
-            Fact::ResumeAt(_) => self == Self::ResumeAt,
-            Fact::Due | Fact::DueIn(_) | Fact::Late(_) => self == Self::Interval,
-            Fact::Yes | Fact::No => self == Self::Bit,
-            Fact::Since(_) => self == Self::Backlog,
-            _ => false,
-        }
+    /// The thread and the reason for a plan.
+    pub(super) fn reason(&self, plan: u32) -> Option<(u16, u32)> {
+        self.thread
+            .zip(self.reasons.clone().nth(plan.try_into().ok()?))
     }
 }
 
@@ -174,6 +163,16 @@ pub enum Rule {
     },
     /// Any, each of which it can abort.
     Composite,
+}
+
+impl Rule {
+    /// Whether several children may be running.
+    pub(super) fn overlaps(self) -> bool {
+        matches!(
+            self,
+            Self::CleansUp | Self::Reactive | Self::Parallel { .. } | Self::Composite
+        )
+    }
 }
 
 /// A child of a selector, or the root, whose chain has a watching gate or ends at a subtree that may.
@@ -271,7 +270,7 @@ pub struct Site {
     pub(super) shape: &'static Shape,
     /// The number of that tree's root.
     base: u32,
-    pub(super) id: u16,
+    pub id: u16,
 }
 
 impl Site {
@@ -284,7 +283,7 @@ impl Site {
     }
 
     /// Another node of the same tree.
-    pub fn at(self, id: u16) -> Self {
+    pub(super) fn at(self, id: u16) -> Self {
         Self { id, ..self }
     }
 
@@ -300,7 +299,7 @@ impl Site {
     }
 
     /// The same for a node that is one.
-    pub fn inside(self) -> Self {
+    pub(super) fn inside(self) -> Self {
         self.subtree().unwrap_or(self)
     }
 
@@ -371,6 +370,11 @@ impl Site {
             [""; 2],
             [0; 3],
             Rule::Leaf,
+            Run {
+                thread: None,
+                reasons: 0..0,
+                closes_early: false,
+            },
             Text::new([0; 6], [false; 4]),
             None,
         );
@@ -388,14 +392,13 @@ impl Site {
         own.find(|it| it.kind == kind).map(|it| it.text)
     }
 
-    /// The kept memory of the nodes of its tree from this one up to `end`, each with its position.
-    pub(super) fn slots(self, end: u16) -> impl Iterator<Item = (usize, &'static Slot)> {
-        let all = self.shape.tables.slots;
-        let later = all
-            .iter()
-            .enumerate()
-            .skip(all.partition_point(|it| it.node < self.id));
-        later.take_while(move |it| it.1.node < end)
+    /// Whether the node with this id is this one or below it.
+    pub(super) fn contains(self, id: u16) -> bool {
+        (self.id..self.node().end).contains(&id)
+    }
+
+    pub(super) fn begins_thread(self) -> bool {
+        self.node().run.thread == Some(self.id)
     }
 
     pub(super) fn children(self) -> impl Iterator<Item = Self> {

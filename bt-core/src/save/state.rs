@@ -10,8 +10,9 @@ use super::patch::Patch;
 use super::read::Reader;
 use super::saved::Saved;
 use super::shape::Site;
+use super::slot::Piece;
 use super::write::{self, List};
-use crate::runtime::{Contents, TreeClock};
+use crate::runtime::{Contents, FOREVER, TreeClock};
 
 pub struct Entries<'a, T: Saved>(pub &'a Contents<T>, pub List);
 
@@ -27,8 +28,8 @@ impl<T: Saved> Serialize for Entries<'_, T> {
         let now = clock.now().into();
         write::list(serializer, (what, root, now), |output| {
             output.entry(root, &Fact::Sized)?;
-            T::save_kept(output, root, kept)?;
-            T::save_run(output, root, kept, run, now)
+            output.kept::<T>(root, kept)?;
+            T::save_run(output, (root, now), kept, run)
         })
     }
 }
@@ -69,9 +70,10 @@ impl<'de, T: Saved> Visitor<'de> for State<'_, '_, T> {
             return Err(input.damage("does not begin with `sized`"));
         }
         input.kept::<T>(root, self.kept)?;
-        match run::<T, A>(&mut input, root, self.kept) {
-            Ok(run) => *self.run = run,
+        match run::<T, A>(&mut input, root, self.kept, self.run) {
+            Ok(()) => {}
             Err(_) if input.patch.is_some() && !input.is_damaged => {
+                *self.run = T::idle();
                 cut::<T, A>(&mut input, root, self.kept)?;
             }
             Err(error) => return Err(error),
@@ -85,12 +87,12 @@ fn run<'de, T: Saved, A: SeqAccess<'de>>(
     input: &mut Reader<'_, A>,
     root: Site,
     kept: &mut T::Kept,
-) -> Result<T::Run, A::Error> {
-    let run = match input.root(root)? {
-        Some(root) => T::load_run(input, root, kept)?,
-        None => T::idle(),
-    };
-    input.finish(root).map(|()| run)
+    run: &mut T::Run,
+) -> Result<(), A::Error> {
+    if let Some(root) = input.root(root)? {
+        T::load_run(input, root, kept, run)?;
+    }
+    input.finish(root)
 }
 
 /// Passes over the rest of a run that cannot go on, and counts it as aborted.
@@ -105,17 +107,24 @@ fn cut<'de, T: Saved, A: SeqAccess<'de>>(
     }
     let mut from = 0;
     while let Some((saved, site)) = input.patch.as_mut().and_then(|it| it.next_to_cut(from)) {
-        if let Some(fact) = site.node().when_cut {
-            let keeper = if fact == Fact::LocksAtStart {
-                site
-            } else {
-                site.at(site.node().lock)
-            };
+        if let Some((keeper, fact)) = when_cut(site) {
             input.give_to::<T>(root, kept, (keeper.number(), fact))?;
         }
         from = saved + 1;
     }
     Ok(())
+}
+
+/// What a gate's aborted run gives to the tree's kept memory, and which node has that.
+fn when_cut(gate: Site) -> Option<(Site, Fact)> {
+    let (keeper, fact) = match (gate.node().kind, gate.node().counts_abort?) {
+        ("RunLimit", _) => (gate, Fact::Runs(1)),
+        // Its duration needs the context.
+        (_, FOREVER) => (gate, Fact::LocksAtStart),
+        (_, nanos) => (gate.at(gate.node().lock), Fact::Locked(nanos)),
+    };
+    let takes = |it: Piece| it.slot.owner.is_none() && it.role().takes(fact);
+    keeper.kept().any(takes).then_some((keeper, fact))
 }
 
 /// Passes over the entries of another tree, whose values are of unknown types.

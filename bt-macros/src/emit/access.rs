@@ -67,19 +67,21 @@ pub fn borrow(is_exclusive: bool) -> Code {
 }
 
 impl<'a> Access<'a> {
-    pub fn shared(program: &'a Program<'a>, otherwise: Code) -> Self {
+    pub fn new(program: &'a Program<'a>, is_exclusive: bool, otherwise: Code) -> Self {
         Self {
             program,
-            is_exclusive: false,
+            is_exclusive,
             otherwise,
             variables: Rc::default(),
         }
     }
 
+    pub fn shared(program: &'a Program<'a>, otherwise: Code) -> Self {
+        Self::new(program, false, otherwise)
+    }
+
     pub fn exclusive(program: &'a Program<'a>, otherwise: Code) -> Self {
-        let mut access = Self::shared(program, otherwise);
-        access.is_exclusive = true;
-        access
+        Self::new(program, true, otherwise)
     }
 
     /// A place expression for a variable of the function. Each part has its own [`Local::Next`].

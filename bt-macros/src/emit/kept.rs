@@ -2,23 +2,22 @@
 
 use super::prelude::*;
 
-/// All of it, with that of `Scope`s, in source order.
-pub fn all_slots<'a>(program: &'a Program<'a>) -> impl Iterator<Item = SlotId> {
-    let own =
-        move |id: NodeId| (program[id].kept.iter()).filter(move |&&it| program[it].node == id);
-    program.node_ids().flat_map(own).copied()
-}
-
-/// Those of the tree itself.
-pub fn slots<'a>(program: &'a Program<'a>) -> impl Iterator<Item = SlotId> {
-    all_slots(program).filter(|&it| program[it].owner().is_none())
+/// In source order, without those of `Scope`s.
+pub fn slots(program: &Program<'_>) -> Vec<SlotId> {
+    let mut slots: Vec<_> = program.slot_ids().collect();
+    slots.retain(|&it| program[it].lifetime == Lifetime::Kept);
+    slots.sort_by_key(|&it| program[it].node);
+    slots
 }
 
 pub fn items(program: &Program<'_>) -> Code {
     let derives = &program.header.memory_derives;
     let name = program.declare(&ident("__Kept"));
-    let names = slots(program).map(|it| types::at_type(program, Some(it), slot_name(program, it)));
-    let types = slots(program).map(|slot| types::stored_type(program, slot));
+    let slots = slots(program);
+    let names = slots
+        .iter()
+        .map(|&it| types::at_type(program, Some(it), slot_name(program, it)));
+    let types = slots.iter().map(|&slot| types::stored_type(program, slot));
     let start = has_start_field(program).then(|| quote!(start: __bt::Start,));
     let marker = types::marker(program).into_iter();
     quote!(#derives pub struct #name { #(#names: #types,)* #start #(marker: #marker,)* })
@@ -43,7 +42,7 @@ pub fn is_unstarted_at_first(program: &Program<'_>) -> bool {
 
 /// A value of `__Kept`. If it `is_made`, the user's nodes are in variables of their names.
 fn new(program: &Program<'_>, is_made: bool) -> Code {
-    let fields = slots(program).map(|slot| {
+    let fields = slots(program).into_iter().map(|slot| {
         let name = slot_name(program, slot);
         let given = program[slot].role.user_type().filter(|_| is_made);
         let value = types::stored(program, slot, given.map(|_| quote!(#name)));

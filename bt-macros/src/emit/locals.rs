@@ -6,10 +6,10 @@
 use super::prelude::*;
 
 /// All but those that start with `__` or end in a number. The fuzzer checks that none is missing.
-pub const NAMES: &str = "aborting_from aborts again alarm below cause child children clock closed ctx decider \
-    deserializer done dt f flags for_kept for_run frame goes_on owner index input io is_last item kept leaf list live \
-    label locals look looked memory new next node notes notice now open other outcome output params path period plan probe report \
-    refusing resumed root run running scope serializer shift site sleep state status stepped target tracer unheard unused view waits why work";
+pub const NAMES: &str = "aborting_from aborts again alarm at below cause child children clock closed ctx decider \
+    deserializer done dt f flags for_kept for_run goes_on index input io is_last item kept leaf list live label locals \
+    look looked new next node notes notice now open other outcome output params period plan position probe reason report \
+    refusing resumed root run running scope serializer shift site sleep start state status stepped target top tracer unheard unused view waits why work";
 
 /// A name that the user's types mention must keep its meaning.
 pub(super) fn hide_items(program: &Program<'_>) -> Code {

@@ -52,8 +52,9 @@ pub fn borrow(access: &Access<'_>, slot: SlotId) -> Code {
     quote!(#notes.map(|notes| &mut #place))
 }
 
-/// One value for those of these slots that the tree holds itself. It can be assigned to.
-pub fn together(program: &Program<'_>, slots: impl Iterator<Item = SlotId>) -> Code {
+/// One value for all that the tree holds itself. It can be assigned to.
+pub fn of_all_subtrees(program: &Program<'_>) -> Code {
+    let slots = program.branches.iter().filter_map(|it| it.notes);
     let own = slots.filter(|&it| program[it].lifetime == Lifetime::Always);
     nest(program, &own.collect::<Vec<_>>(), true)
 }

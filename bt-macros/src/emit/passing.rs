@@ -22,7 +22,7 @@ pub fn items(program: &Program<'_>) -> Code {
     });
 
     let access = &Access::exclusive(program, quote!({}));
-    let in_kept: Vec<_> = kept::slots(program).collect();
+    let in_kept = kept::slots(program);
     let timers = shift_timers(access, &in_kept, &quote!(for_kept));
     let others = visit_all(access, &in_kept);
     let open = kept::open(program, &quote!(return));

@@ -37,6 +37,8 @@ fn identity(cx: &Cx<'_>, id: NodeId) -> Identity {
         detail(kind),
     ];
     let watches = kind.gate().is_some_and(|gate| gate.watch.lower);
+    let longest = kind.cooldown().map_or(0, |it| it.time.longest());
+    let counts_abort = kind.gate().and(kind.endings()).is_some_and(|it| it.abort);
     let keeps = !cx[id].kept.is_empty();
     Identity {
         digests: texts.map(|it| digest_or_zero(&it)),
@@ -47,7 +49,7 @@ fn identity(cx: &Cx<'_>, id: NodeId) -> Identity {
             _ => title(cx, id),
         },
         lock: shape::lock_owner(cx, id),
-        when_cut: when_cut(cx, id).filter(|_| cx.tree.scope_of(id).is_none()),
+        counts_abort: counts_abort.then_some(longest),
     }
 }
 
@@ -66,17 +68,6 @@ fn detail(kind: &Kind) -> String {
         _ => usize::from(kind.user_node().is_some_and(|it| it.keep)),
     };
     kind.tag().map_or("+".repeat(count), name_of)
-}
-
-fn when_cut(cx: &Cx<'_>, id: NodeId) -> Option<Fact> {
-    match &cx.kind(id).gate()?.test {
-        Test::RunLimit(_, after) if after.abort => Some(Fact::Runs(1)),
-        Test::Cooldown(it) if it.after.abort && it.lock.is_none() => match it.time.longest() {
-            u64::MAX => cx.slot(id, is!(Trigger)).map(|_| Fact::LocksAtStart),
-            nanos => Some(Fact::Locked(nanos)),
-        },
-        _ => None,
-    }
 }
 
 /// What a report calls a node that has no label.

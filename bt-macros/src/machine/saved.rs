@@ -22,17 +22,8 @@ pub struct Identity {
     pub title: String,
     /// For a cooldown, the one that holds its lock.
     pub lock: Option<NodeId>,
-    pub when_cut: Option<Fact>,
-}
-
-/// How a gate counts a run that a patch has cut. These are variants of the run time's `save::Fact`.
-#[derive(Clone, Copy, Debug)]
-#[expect(dead_code, reason = "the fields are printed")]
-pub enum Fact {
-    Runs(u32),
-    Locked(u64),
-    /// Its duration needs the context.
-    LocksAtStart,
+    /// If an abort counts against it: the longest time of a cooldown, or zero for a limit.
+    pub counts_abort: Option<u64>,
 }
 
 /// What a save may say of a running node. These are the variants of the run time's `save::Rule`.

@@ -50,6 +50,7 @@ macro_rules! roles {
 
         impl Role<'_> {
             pub fn name(self) -> &'static str { match self { $(Self::$Role { .. } => $name,)* } }
+            pub fn variant(self) -> &'static str { match self { $(Self::$Role { .. } => stringify!($Role),)* } }
         }
     };
 }

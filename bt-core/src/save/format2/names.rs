@@ -1,14 +1,30 @@
 //! The labels and tags by which a save knows nodes after the tree has been edited.
 
 use crate::save::shape::Site;
+use crate::save::slot::{Piece, Role};
 
 pub struct Name {
     pub node: u16,
     pub kind: NameKind,
     pub text: &'static str,
-    /// The node that has the kept memory which goes by this name, if any does. Cooldowns with one
-    /// tag have theirs in the first.
-    pub keeper: Option<u16>,
+}
+
+impl Name {
+    pub const fn label(node: u16, text: &'static str) -> Self {
+        Self {
+            node,
+            kind: NameKind::Label,
+            text,
+        }
+    }
+
+    pub const fn tag(node: u16, text: &'static str) -> Self {
+        Self {
+            node,
+            kind: NameKind::Tag,
+            text,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,8 +71,10 @@ pub fn each_kept(root: Site, visit: &mut impl FnMut(Path<'_>, Site)) {
 fn walk(root: Site, above: Option<&Path<'_>>, visit: &mut impl FnMut(Path<'_>, Site)) {
     let names = root.shape.tables.names;
     for last in names {
-        if let Some(keeper) = last.keeper {
-            visit(Path { above, last }, root.at(keeper));
+        // Cooldowns with one tag have their lock in the first.
+        let keeper = root.at(root.at(last.node).node().lock);
+        if keeper.kept().any(is_stashed) {
+            visit(Path { above, last }, keeper);
         }
     }
     for holder in root.holders().filter(|it| it.inside().shape.has_names) {
@@ -64,4 +82,10 @@ fn walk(root: Site, above: Option<&Path<'_>>, visit: &mut impl FnMut(Path<'_>, S
         let path = label.map(|last| Path { above, last });
         walk(holder.inside(), path.as_ref().or(above), visit);
     }
+}
+
+fn is_stashed(piece: Piece) -> bool {
+    use Role::{Finished, Interval, Lock, ResumeAt, Runs};
+    piece.slot.owner.is_none()
+        && matches!(piece.role(), Runs | ResumeAt | Finished | Lock | Interval)
 }

@@ -1,19 +1,9 @@
-//! `#[bt(serde)]`: code that moves a tree's slots to and from the run time in `bt_core`'s `save`.
+//! `#[bt(serde)]`: a table of the tree, and functions that lend its slots to the run time in `bt_core`'s `save`.
 //!
-//! What is saved depends on the slots' roles alone, never on the layout. Besides `run` and `kept`,
-//! the code uses:
-//!
-//! | Name | What it is |
-//! |---|---|
-//! | `output`, `input` | the `Writer` and the `Reader` |
-//! | `root`, `site` | this use of the tree, and the node at hand |
-//! | `now` | when saving: the present, for the timers in the node's run memory |
-//! | `frame` | when loading: the running node at hand |
+//! What is saved depends on the slots' roles alone, never on the layout. The trait `Saved` says what each function does.
 
-mod load;
 mod shape;
 mod slots;
-mod store;
 
 use super::prelude::*;
 
@@ -21,53 +11,66 @@ pub fn items(program: &Program<'_>) -> Option<Code> {
     let message = "`#[bt(serde)]` needs the `serde` feature of `bt-core`; \
                    turn it on with `cargo add bt-core --features serde`";
     let disabled = quote_spanned!(program.header.serde?=> ::core::compile_error! { #message });
-    let inherent = saving_impl(program, quote!(), quote!());
-    let savers = program.thread_ids().map(|id| store::function(program, id));
-    let loaders = load::functions(program);
-    let saved = saved_impl(program);
+    let header = saving_impl(program, quote!(), quote!(__save::Saved));
+    let items = [shape::table, slots::functions, params, threads].map(|it| it(program));
+    let start = kept::has_start_field(program).then(|| {
+        quote! {
+            fn start(kept: &Self::Kept) -> __bt::Start { kept.start }
+            fn set_start(kept: &mut Self::Kept, start: __bt::Start) { kept.start = start; }
+        }
+    });
+    let saved =
+        quote_spanned!(blame::at_name(program)=> #[doc(hidden)] #header { #(#items)* #start });
     let serde = program.tree.params.is_empty().then(|| serde_impls(program));
     let cfg = &program.header.serde_cfg;
-    Some(quote! {
-        #cfg
-        __bt::with_serde! { { use __bt::save as __save; #inherent { #(#savers)* #loaders } #saved #serde } else { #disabled } }
-    })
+    Some(
+        quote!(#cfg __bt::with_serde! { { use __bt::save as __save; #saved #serde } else { #disabled } }),
+    )
 }
 
-fn saved_impl(program: &Program<'_>) -> Code {
-    let header = saving_impl(program, quote!(), quote!(__save::Saved));
-    let shape = shape::table(program);
+fn params(program: &Program<'_>) -> Code {
     let params = program.tree.params.iter();
     let names = params.clone().map(|it| &it.name);
-    let save_functions = (params.clone())
-        .map(|Variable { name, ty, .. }| savable(ty, "save", &quote!(&params.#name, output, root)));
-    let loads = params.map(|it| savable(&it.ty, "load", &quote!(input, owner)));
+    let saves = (params.clone())
+        .map(|Variable { name, ty, .. }| savable(ty, "save", &quote!(&params.#name, output, site)));
+    let loads = params.map(|it| savable(&it.ty, "load", &quote!(input, site)));
     let params = params::name(program);
+    quote! {
+        fn save_params<__S: __save::SerializeSeq>(params: &Self::Params, output: &mut __save::Writer<'_, __S>, site: __save::Site)
+            -> __save::Result<(), __S::Error> { #(#saves?;)* __save::Ok(()) }
+        fn load_params<'__de, __A: __save::SeqAccess<'__de>>(input: &mut __save::Reader<'_, __A>, site: __save::Site)
+            -> __save::Result<Self::Params, __A::Error> { __save::Ok(#params { #(#names: #loads?,)* __marker: __bt::PhantomData, }) }
+    }
+}
 
-    let access = Access::shared(program, quote!(__save::Ok(())));
-    let unstarted =
-        kept::is_unstarted_at_first(program).then(|| quote!(output.start(root, kept.start)?;));
-    let open = kept::open(program, &quote!(return __save::Ok(())));
-    let kept = kept::slots(program).filter_map(|slot| slots::save(&access, slot));
-    let save = store::name(ThreadId::ROOT);
-    let start = optional(kept::has_start_field(program).then(|| quote!(&mut kept.start)));
-    let load_slot = load::kept(program, None);
-    let load_run = load::root(program);
-    let [saver, saves_to] = saver();
-    let [loader, loads_from] = loader();
-    let functions = quote! {
-        fn save_kept #saver(#saves_to kept: &Self::Kept) -> __save::Result<(), __S::Error> { #unstarted #open #(#kept?;)* __save::Ok(()) }
-        fn save_params #saver(#saves_to params: &Self::Params) -> __save::Result<(), __S::Error> { #(#save_functions?;)* __save::Ok(()) }
-        fn save_run #saver(#saves_to kept: &Self::Kept, run: &Self::Run, now: __bt::Moment) -> __save::Result<(), __S::Error> {
-            #open Self::#save(output, root, kept, run, now)?; __save::Ok(())
+/// The functions for what run memory has besides its slots: the threads' states and reasons, and the notes of heads.
+fn threads(program: &Program<'_>) -> Code {
+    let tops: Vec<_> = program.threads.iter().map(|it| it.top).collect();
+    let leaves = program.thread_ids().map(states::leaf);
+    let access = Access::shared(program, quote!(0));
+    let reasons = (program.thread_ids()).map(|it| value::print(&access, &Op::Reason(it).into()));
+    let access = Access::exclusive(program, quote!({}));
+    let marks =
+        (program.thread_ids()).map(|it| states::set_reason(&access, it, &quote!(reason), false));
+    let own = (program.layout.flags > 0).then(|| quote!(run.flags.0));
+    let flags = own.clone().unwrap_or(quote!([]));
+    let own = own.into_iter();
+    let below = notes::of_all_subtrees(program);
+    quote! {
+        fn thread(run: &Self::Run, top: __bt::u16) -> (__bt::u16, __u32) { match top { #(#tops => (#leaves, #reasons),)* _ => (0, 0) } }
+        fn set_reason(run: &mut Self::Run, top: __bt::u16, reason: __u32) { match top { #(#tops => { #marks })* _ => {} } }
+        fn save_run<__S: __save::SerializeSeq>(
+            output: &mut __save::Writer<'_, __S>, root: (__save::Site, __bt::Moment), kept: &Self::Kept, run: &Self::Run,
+        ) -> __save::Result<(), __S::Error> { output.run::<Self>(root, kept, run, &#flags, #below) }
+        fn load_run<'__de, __A: __save::SeqAccess<'__de>>(
+            input: &mut __save::Reader<'_, __A>, root: __save::Frame, kept: &mut Self::Kept, run: &mut Self::Run,
+        ) -> __save::Result<(), __A::Error> {
+            let (mut flags, mut below) = (#flags, #below);
+            input.run::<Self>(root, kept, run, &mut flags, &mut below)?;
+            #(#own = flags;)* #below = below;
+            __save::Ok(())
         }
-        fn load_slot #loader(#loads_from site: __save::Site, slot: __bt::usize, kept: &mut Self::Kept) -> __save::Result<(), __A::Error> { #load_slot }
-        fn load_params #loader(#loads_from owner: __save::Site) -> __save::Result<Self::Params, __A::Error> {
-            __save::Ok(#params { #(#names: #loads?,)* __marker: __bt::PhantomData, })
-        }
-        fn load_run #loader(#loads_from frame: __save::Frame, kept: &mut Self::Kept) -> __save::Result<Self::Run, __A::Error> { #load_run }
-        fn start(kept: &mut Self::Kept) -> __bt::Option<&mut __bt::Start> { #start }
-    };
-    quote_spanned!(blame::at_name(program)=> #[doc(hidden)] #header { const SHAPE: &'static __save::Shape = &#shape; #functions })
+    }
 }
 
 fn serde_impls(program: &Program<'_>) -> Code {
@@ -111,29 +114,4 @@ fn savable(ty: &Type, method: &str, arguments: &Code) -> Code {
     let method = Ident::new(method, last);
     let arguments = quote_spanned!(last=> (#arguments));
     quote_spanned!(first=> <#ty as __save::Savable>::#method #arguments)
-}
-
-/// The tree's flags, or an empty set if it has none.
-fn flags(program: &Program<'_>) -> Code {
-    let own = (program.layout.flags > 0).then(|| quote!(run.flags));
-    own.unwrap_or(quote!({ __bt::Bits::<0>::EMPTY }))
-}
-
-/// A node's run memory in the order of the form, which has a user's value first.
-fn in_order(program: &Program<'_>, id: NodeId) -> Vec<SlotId> {
-    let mut slots = program[id].slots.clone();
-    slots.sort_by_key(|&slot| program[slot].role.user_type().is_none());
-    slots
-}
-
-/// The generics and the first parameters of a function that writes to `output`.
-fn saver() -> [Code; 2] {
-    let parameters = quote!(output: &mut __save::Writer<'_, __S>, root: __save::Site,);
-    [quote!(<__S: __save::SerializeSeq>), parameters]
-}
-
-/// The same for one that reads from `input`.
-fn loader() -> [Code; 2] {
-    let parameters = quote!(input: &mut __save::Reader<'_, __A>,);
-    [quote!(<'__de, __A: __save::SeqAccess<'__de>>), parameters]
 }

@@ -1,36 +1,29 @@
 //! The table from which the run time knows the tree.
 
+use super::slots;
 use crate::emit::prelude::*;
 use crate::tokens::digest;
 
 pub fn table(program: &Program<'_>) -> Code {
-    let machine = program.machine;
-    borrow!(machine.saved => shape, type_arguments, parameters);
+    borrow!(program.saved => shape, type_arguments, parameters);
     let name = name_of(&program.header.name);
-    let nodes = machine.node_ids().map(|id| node(program, id));
-    let subtrees = machine.subtrees().map(|(slot, _)| {
-        let id = program[slot].node;
-        let ty = blame::subtree_type(program, id);
-        quote!(__save::Use::new(#id, <#ty as __save::Saved>::SHAPE))
-    });
-    let names = machine.node_ids().flat_map(|id| names(program, id));
-    let branches = machine.branches.iter().map(|it| branch(program, it));
-    // The run time names a slot by its position here.
-    let slots = kept::all_slots(program).map(|slot| {
-        let Slot { node, role, .. } = program[slot];
-        let [scope, earlier] = [program[slot].owner(), program.tree.scope_of(node)].map(optional);
-        let holds = super::slots::holds(role);
-        quote!(__save::Slot { node: #node, scope: #scope, earlier_scope: #earlier, holds: __save::Holds::#holds })
-    });
+    let nodes = program.node_ids().map(|id| node(program, id));
+    let ids = program.subtrees().map(|it| program[it.0].node);
+    let subtrees = program
+        .subtrees()
+        .map(|it| slots::subtree(program, program[it.0].node));
+    let names = program.node_ids().map(|id| names(program, id));
+    let branches = program.branches.iter().map(|it| branch(program, it));
+    let slots = slots::all(program).into_iter().map(|it| slot(program, it));
     let is_unstarted = kept::is_unstarted_at_first(program);
-    let texts = (machine.node_ids()).map(|id| format!("{} {}", program[id].end, text(program, id)));
+    let texts = (program.node_ids()).map(|id| format!("{} {}", program[id].end, text(program, id)));
     let texts = digest(&texts.collect::<String>());
     quote! {
-        __save::Shape::new(#shape, #type_arguments, __save::Tables {
-            name: #name, nodes: &[#(#nodes),*], subtrees: &__save::Use::accumulate([#(#subtrees),*]),
-            branches: &[#(#branches),*], names: &[#(#names),*], slots: &[#(#slots),*],
+        const SHAPE: &'static __save::Shape = &__save::Shape::new(#shape, #type_arguments, __save::Tables {
+            name: #name, nodes: &[#(#nodes),*], subtrees: &__save::Use::accumulate([#(__save::Use::new(#ids, #subtrees::SHAPE)),*]),
+            branches: &[#(#branches),*], names: &[#(#names)*], slots: &[#(#slots),*],
             is_unstarted_at_first: #is_unstarted, parameters: #parameters, texts: #texts,
-        })
+        });
     }
 }
 
@@ -41,10 +34,25 @@ fn node(program: &Program<'_>, id: NodeId) -> Code {
     let [parent, lock] = [program[id].parent, identity.lock].map(|it| it.unwrap_or(id));
     let end = number(program[id].end);
     let rule = variant(&program[id].rule);
+    borrow!(program[id] => can_run, closes_early, reasons, thread);
+    let thread = optional(can_run.then_some(program[*thread].top));
+    let [first, last] = [reasons.start, reasons.end].map(number);
+    let run = quote!(__save::Run { thread: #thread, reasons: #first..#last, closes_early: #closes_early });
     let text = text(program, id);
-    let when_cut = identity.when_cut.as_ref().map(variant);
-    let when_cut = optional(when_cut.map(|it| quote!(__save::Fact::#it)));
-    quote!(__save::Node::new([#kind, #title], [#parent, #end, #lock], __save::Rule::#rule, __save::Text::new(#text), #when_cut))
+    let counts_abort = optional(identity.counts_abort);
+    quote!(__save::Node::new([#kind, #title], [#parent, #end, #lock], __save::Rule::#rule, #run, __save::Text::new(#text), #counts_abort))
+}
+
+fn slot(program: &Program<'_>, id: SlotId) -> Code {
+    let Slot { node, role, .. } = program[id];
+    let [owner, scope] = [program[id].owner(), program.tree.scope_of(node)].map(optional);
+    let limit = match role {
+        Role::Interval(longest) => longest,
+        _ => role.span().or(role.most().map(u64::from)).unwrap_or(0),
+    };
+    let is_shared = matches!(role, Role::Lock(_, true));
+    let role = ident(role.variant());
+    quote!(__save::Slot { node: #node, owner: #owner, scope: #scope, role: __save::Role::#role, limit: #limit, is_shared: #is_shared })
 }
 
 /// The arguments of `Text::new`. Saves hold a digest of these very tokens.
@@ -54,18 +62,11 @@ fn text(program: &Program<'_>, id: NodeId) -> Code {
 }
 
 /// A node's label, and its tag if it is the first to have that.
-fn names(program: &Program<'_>, id: NodeId) -> impl Iterator<Item = Code> {
-    let kept = || program[id].kept.iter().map(|&slot| &program[slot]);
-    let is_stashed = |it: &&Slot<'_>| {
-        it.owner().is_none() && is!(Runs | ResumeAt | Finished | Lock | Interval)(it.role)
-    };
-    let keeper = optional(kept().find(is_stashed).map(|slot| slot.node));
-    let tag = (program.tree[id].kind.tag()).filter(|_| kept().any(|slot| slot.node == id));
-    let label = program.tree[id].source.full_label();
-    let names = [(quote!(Label), label), (quote!(Tag), tag.map(name_of))];
-    names.into_iter().filter_map(move |(kind, text)| {
-        text.map(|text| quote!(__save::Name { node: #id, kind: __save::NameKind::#kind, text: #text, keeper: #keeper }))
-    })
+fn names(program: &Program<'_>, id: NodeId) -> Code {
+    let is_first = program[id].kept.iter().any(|&it| program[it].node == id);
+    let tag = program.tree[id].kind.tag().filter(|_| is_first);
+    let [label, tag] = [program.tree[id].source.full_label(), tag.map(name_of)].map(Vec::from_iter);
+    quote!(#(__save::Name::label(#id, #label),)* #(__save::Name::tag(#id, #tag),)*)
 }
 
 fn branch(program: &Program<'_>, branch: &Branch) -> Code {

@@ -1,145 +1,103 @@
-//! Saves and loads one slot. A loaded timer or count is clamped to what its literals now allow.
+//! Lends the run time each slot that it saves or loads.
 
 use super::savable;
+use crate::emit::open;
 use crate::emit::prelude::*;
 
-fn subtree(program: &Program<'_>, slot: SlotId) -> Option<Code> {
-    blame::subtree_type(program, program[slot].node).map(|ty| quote!(<#ty as __save::Saved>))
+/// Those that are saved, in source order. The run time names one by its position here.
+pub fn all(program: &Program<'_>) -> Vec<SlotId> {
+    let is_stored =
+        |it: SlotId| program.layout[it] != Place::Local && program[it].owner().is_some();
+    let mut slots: Vec<_> = program.slot_ids().collect();
+    slots.retain(|&it| is_stored(it) || program[it].lifetime == Lifetime::Kept);
+    slots.retain(|&it| !is!(Tag | Reason | Turns | Port)(program[it].role));
+    slots.sort_by_key(|&it| program[it].node);
+    slots
 }
 
-/// For kept memory, the variant of the run time's `Holds`.
-pub fn holds(role: Role<'_>) -> Ident {
-    ident(match role {
-        Role::SubtreeKept => "Subtree",
-        Role::Lock(..) => "Lock",
-        Role::Trigger(_) => "Trigger",
-        Role::Runs(_) => "Runs",
-        Role::ResumeAt(_) | Role::Finished(_) => "ResumeAt",
-        Role::Interval(_) => "Interval",
-        Role::Bit(_) | Role::Held(_) => "Bit",
-        Role::Backlog => "Backlog",
-        _ => "Value",
-    })
+pub fn functions(program: &Program<'_>) -> Code {
+    let [save, load] = [false, true].map(|loads| lend_each(program, loads));
+    let access = Access::exclusive(program, quote!({}));
+    let entries = program.node_ids().filter_map(|id| enter(&access, id));
+    quote! {
+        fn save_slot<__S: __save::SerializeSeq>(
+            io: &mut __save::Writer<'_, __S>, at: &mut __save::Saving<'_>, kept: &Self::Kept, run: __bt::Option<&Self::Run>,
+        ) -> __save::Result<(), __S::Error> { #save }
+        fn load_slot<'__de, __A: __save::SeqAccess<'__de>>(
+            io: &mut __save::Reader<'_, __A>, at: &mut __save::Loading<'_>, kept: &mut Self::Kept, run: __bt::Option<&mut Self::Run>,
+        ) -> __save::Result<(), __A::Error> { #load }
+        fn enter<'__de, __A: __save::SeqAccess<'__de>>(input: &mut __save::Reader<'_, __A>, site: __save::Site, run: &mut Self::Run)
+            -> __save::Result<(), __A::Error> { match site.id { #(#entries)* _ => __save::Ok(()) } }
+    }
 }
 
-/// The call that saves a slot, if it is saved.
-pub fn save(access: &Access<'_>, id: SlotId) -> Option<Code> {
-    let node = access[id].node;
-    let at = quote!(root.at(#node));
-    let place = access.place(id);
-    let stored = access.stored(id);
-    let value = access.read(id);
-    let subtree = subtree(access, id);
-    let is_kept = access[id].lifetime != Lifetime::Run;
-    let call = match access[id].role {
-        Role::Node(ty, _) if is_kept => {
-            let save = savable(ty, "save", &quote!(new, output, #at));
-            let save = quote!((match &#stored { __Some(new) => #save, _ => output.missing(#at) }));
-            return Some(access.with_stored(&[id], save));
-        }
-        Role::Held(variable) => {
-            let save = savable(&variable.ty, "save", &quote!(new, output, #at));
-            quote!((match &#stored { __Some(new) => { output.bit(#at, true)?; #save } _ => output.bit(#at, false), }))
-        }
-        Role::SubtreeKept => quote!(#subtree::save_kept(output, #at.inside(), &#stored)),
-        Role::ResumeAt(_) | Role::Finished(_) => quote!(output.resume_at(#at, #value)),
-        Role::Lock(..) => quote!(output.locked(#at, #value)),
-        Role::Trigger(_) => quote!(output.trigger(#at, #value != 0)),
-        Role::Runs(_) => quote!(output.runs(#at, #value)),
-        Role::Bit(_) => quote!(output.bit(#at, #value != 0)),
-        Role::Backlog => quote!(output.backlog(#at, #value)),
-        Role::Interval(longest) if is_kept => quote!(output.interval(#at, #value, #longest)),
+/// A `match` with an arm for each slot.
+fn lend_each(program: &Program<'_>, loads: bool) -> Code {
+    let access = Access::new(program, loads, quote!(__save::Ok(())));
+    let [mut in_kept, mut in_run] = [Code::new(), Code::new()];
+    for (position, slot) in (0..).map(number).zip(all(program)) {
+        let has_owner = program[slot].owner().is_some();
+        let arms = if has_owner { &mut in_run } else { &mut in_kept };
+        arms.extend(lend(&access, slot, loads).map(|call| quote!(#position => #call,)));
+    }
+    let otherwise = quote!(_ => __save::Ok(()));
+    quote!(match at.piece.position { #in_kept position => match run { __Some(run) => match position { #in_run #otherwise }, #otherwise } })
+}
 
-        Role::SubtreeParams => quote!(#subtree::save_params(output, site, &#place)),
-        Role::SubtreeRun(_) => {
+/// The call that saves a slot, or that `loads` it unless that is done as its node is entered.
+fn lend(access: &Access<'_>, id: SlotId, loads: bool) -> Option<Code> {
+    let Slot { node, role, .. } = access[id];
+    let borrow = borrow(loads);
+    let verb = if loads { "load" } else { "save" };
+    let [kept, run] = ["kept", "subtree"].map(|it| format_ident!("{verb}_{it}"));
+    let [place, stored] = [access.place(id), access.stored(id)].map(|it| quote!(#borrow #it));
+    let subtree = subtree(access, node);
+    let call = match (role, role.written_type()) {
+        (Role::SubtreeKept, _) => quote!(#subtree::#kept(#place, io, at)),
+        (Role::SubtreeRun(_), _) => {
             let kept = access.place(access[node].kept[0]);
-            let save = quote!(#subtree::save_run(output, site.inside(), &#kept, &#place, now));
-            access.with_slots(&access[node].kept, save)
+            let call = quote!(#subtree::#run(#place, io, at, #borrow #kept));
+            return Some(access.with_slots(&[id, access[node].kept[0]], call));
         }
-        Role::Timer(_) => quote!(output.timer(&path, site, #value, now)),
-        Role::Grace(_) => quote!(output.time_left(site, #value, now)),
-        Role::Interval(longest) => quote!(output.next_round(&path, site, #value, #longest, now)),
-        Role::Since => quote!(output.since(site, #value, now)),
-        Role::TicksLeft(_) | Role::RoundsLeft(..) => quote!(output.left(site, #value)),
-        Role::Index => quote!(output.index(site, #value)),
-        Role::Tried(_) => quote!(output.tried(site, #value)),
-        role => savable(role.user_type()?, "save", &quote!(&#place, output, site)),
+        (_, Some(ty)) if access[id].lifetime != Lifetime::Run => {
+            let call = savable(ty, &format!("{verb}_option"), &quote!(#stored, io, at));
+            return Some(access.with_stored(&[id], call));
+        }
+        _ if role.is_users() && loads => return None,
+        (Role::SubtreeParams, _) => quote!(#subtree::save_params(#place, io, at.piece.site)),
+        (_, Some(ty)) => savable(ty, verb, &quote!(#place, io, at.piece.site)),
+        (Role::Lock(..), _) => {
+            // A saved lock takes the place of those that the tree's start would make.
+            let triggers = access.start.triggered.iter().map(|it| it.0);
+            let own = triggers.filter(|&it| access.node_of(it).kept.contains(&id));
+            let own = own.filter(|_| loads).map(|it| access.stored(it));
+            quote!({ #(#own = 0;)* io.timer(at, #place) })
+        }
+
+        _ => {
+            let method = ident(role.most().map_or(role.name(), |_| "number"));
+            quote!(io.#method(at, #place))
+        }
     };
     Some(access.with_slots(&[id], call))
 }
 
-/// Loads kept memory, which is at `site`. Several saved nodes may lead to one lock or count, so those add up.
-pub fn load_kept(access: &Access<'_>, slot: SlotId) -> Code {
-    let stored = access.stored(slot);
-    let old = access.read(slot);
-    let subtree = subtree(access, slot);
-    let role = access[slot].role;
-    let load = (role.written_type()).map(|ty| savable(ty, "load", &quote!(input, site)));
-    let new = match role {
-        Role::SubtreeKept => {
-            return quote!(#subtree::load_kept(input, site.inside(), &mut #stored)?);
-        }
-        Role::Lock(longest, _) => {
-            let triggers = access.start.triggered.iter().map(|it| it.0);
-            let own = triggers.filter(|&it| access.node_of(it).kept.contains(&slot));
-            let own = own.map(|it| access.stored(it));
-            return quote!({ #(#own = 0;)* input.lock(site, &mut #stored, #longest)? });
-        }
-        Role::Node(..) => return quote!(#stored = __Some(#load?)),
-        Role::Held(_) => quote!(if input.bit(site)? { __Some(#load?) } else { __bt::None }),
-        Role::Runs(most) => quote!(input.runs(site, #old, #most)?),
-        Role::ResumeAt(_) => quote!(input.resume_at(site)?),
-        Role::Finished(most) => quote!(input.resume_round(site, #most)?),
-        Role::Bit(_) => quote!(input.bit(site)?),
-        Role::Backlog => quote!(input.backlog(site)?),
-        Role::Interval(longest) => quote!(input.interval(site, #longest)?),
-        _ => quote!(1),
-    };
-    access.write(slot, &new)
+/// An arm for a node that has memory or a state of its own. It has a stack frame of its own too.
+fn enter(access: &Access<'_>, id: NodeId) -> Option<Code> {
+    let node = Some(&access[id]).filter(|it| it.can_run)?;
+    let slot = access.slot(id, |it| it.user_type().is_some() || is!(SubtreeParams)(it));
+    let slot = slot.filter(|&it| access[it].lifetime == Lifetime::Run);
+    let subtree = subtree(access, id);
+    let params = quote!(#subtree::load_params(input, site));
+    let user_type = slot.and_then(|it| access[it].role.user_type());
+    let load = user_type.map_or(params, |ty| savable(ty, "load", &quote!(input, site)));
+    let load = slot.map(|_| quote!(let new = #load?;));
+    let open = open::statements(access, id, slot.map(|it| (it, quote!(new))).as_slice());
+    let set_state = (node.own_state).and_then(|it| states::set_state(access, node.thread, it));
+    let code = if_any(quote!(#load #open #set_state))?;
+    Some(quote!(#id => __bt::evaluate(|| { #code; __save::Ok(()) }),))
 }
 
-/// The call that reads run memory, which is at `frame`.
-pub fn load_run(program: &Program<'_>, slot: SlotId) -> Option<Code> {
-    let node = program[slot].node;
-    let subtree = subtree(program, slot);
-    Some(match program[slot].role {
-        Role::SubtreeParams => quote!(#subtree::load_params(input, frame.site)),
-        Role::SubtreeRun(_) => {
-            let memory = types::subtree_as(program, slot, "Memory");
-            let access = Access::exclusive(program, quote!(__save::Ok(#memory::idle())));
-            let kept = access.place(program[node].kept[0]);
-            let load = quote!(#subtree::load_run(input, root, &mut #kept));
-            let load = access.with_slots(&program[node].kept, load);
-            quote!({ let root = input.subtree_root(&mut frame)?; #load })
-        }
-        Role::Timer(longest) => quote!(input.timer(&mut frame, #longest)),
-        Role::Grace(longest) => quote!(input.grace(&frame, #longest)),
-        Role::Bit(_) => quote!(input.bit(frame.site)),
-        Role::Backlog => quote!(input.backlog(frame.site)),
-        Role::Interval(longest) => quote!(input.next_round(&frame, #longest)),
-        Role::Since => quote!(input.since(frame.site)),
-        Role::TicksLeft(most) => quote!(input.ticks_left(&frame, #most)),
-        Role::RoundsLeft(most, _) => {
-            let access = Access::exclusive(program, quote!(0));
-            let finished = optional(access.fetch_own(node, is!(Finished)));
-            quote!(input.rounds_left(&frame, #most, #finished))
-        }
-        Role::Index => quote!(input.index(&frame)),
-        Role::Tried(_) => quote!(input.tried(&frame)),
-        role => savable(role.user_type()?, "load", &quote!(input, frame.site)),
-    })
-}
-
-/// Holds a running node against what it has in kept memory.
-pub fn check(access: &Access<'_>, slot: SlotId) -> Option<Code> {
-    let value = access.read(slot);
-    let stored = access.stored(slot);
-    let check = match access[slot].role {
-        Role::ResumeAt(_) => access.write(slot, &quote!(input.resumes(&frame, #value)?)),
-        Role::Lock(_, false) => quote!(input.unlocked(&frame, #value)?),
-        Role::Node(..) => quote!(input.was_entered(&frame, __bt::Option::is_some(&#stored))?),
-        Role::Trigger(_) => quote!(#stored = 0),
-        _ => return None,
-    };
-    Some(access.with_stored(&[slot], check))
+pub fn subtree(program: &Program<'_>, id: NodeId) -> Option<Code> {
+    blame::subtree_type(program, id).map(|ty| quote!(<#ty as __save::Saved>))
 }

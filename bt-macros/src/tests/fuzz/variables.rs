@@ -26,6 +26,14 @@ impl Visit<'_> for Search {
         }
     }
 
+    // The code for saving is in the first braces of `with_serde!`.
+    fn visit_stmt_macro(&mut self, call: &syn::StmtMacro) {
+        let first = call.mac.tokens.clone().into_iter().take(1).collect();
+        if let Ok(block) = syn::parse2::<syn::Block>(first) {
+            self.visit_block(&block);
+        }
+    }
+
     // The user's types may have variables of their own.
     fn visit_type(&mut self, _: &syn::Type) {}
 

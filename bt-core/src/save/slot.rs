@@ -1,0 +1,147 @@
+//! The pieces of a tree's memory that are saved.
+
+use super::form::Fact;
+use super::shape::Site;
+
+pub struct Slot {
+    pub node: u16,
+    /// The node for whose run it lasts: its own, or a `Scope` above. With none it is kept by the tree.
+    pub owner: Option<u16>,
+    /// The `Scope` above it, which in format 2 also had what a `Take` holds.
+    pub scope: Option<u16>,
+    pub role: Role,
+    /// The greatest count or the most nanoseconds that the node's literals allow.
+    pub limit: u64,
+    /// Whether it is a lock that several cooldowns have.
+    pub is_shared: bool,
+}
+
+/// The macro's `Role` says what each is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Node,
+    Variable,
+    Future,
+    Held,
+    SubtreeParams,
+    SubtreeRun,
+    SubtreeKept,
+    Timer,
+    Lock,
+
+    Interval,
+    Grace,
+    Since,
+    Clock,
+    Backlog,
+    Tried,
+    TicksLeft,
+    RoundsLeft,
+    Index,
+    Runs,
+    ResumeAt,
+    Successes,
+    Failures,
+    Finished,
+    Bit,
+    Trigger,
+    Verdict,
+}
+
+impl Role {
+    /// Whether it is a value of the user's. Among a node's run memory, those come first in a save.
+    pub(super) fn is_value(self) -> bool {
+        matches!(self, Self::Node | Self::Variable | Self::Future)
+    }
+
+    /// Whether it is a count of a `Parallel`, which follows from the children that run.
+    pub(super) fn is_tally(self) -> bool {
+        matches!(self, Self::Successes | Self::Failures | Self::Verdict)
+    }
+
+    /// Whether such kept memory is saved as this fact.
+    pub(super) fn takes(self, fact: Fact) -> bool {
+        match fact {
+            _ if self == Self::SubtreeKept => true,
+            Fact::Size(_) => self.is_value(),
+            Fact::Locked(_) => self == Self::Lock,
+            Fact::LocksAtStart => self == Self::Trigger,
+            Fact::Runs(_) => self == Self::Runs,
+            Fact::ResumeAt(_) => matches!(self, Self::ResumeAt | Self::Finished),
+            Fact::Due | Fact::DueIn(_) | Fact::Late(_) => self == Self::Interval,
+            Fact::Yes | Fact::No => matches!(self, Self::Bit | Self::Held),
+            Fact::Since(_) => self == Self::Backlog,
+            _ => false,
+        }
+    }
+}
+
+/// A slot in one use of its tree.
+#[derive(Clone, Copy)]
+pub struct Piece {
+    /// Its position in the table, by which generated code finds it.
+    pub position: usize,
+    pub site: Site,
+    pub(super) slot: &'static Slot,
+}
+
+impl Piece {
+    pub(super) fn role(self) -> Role {
+        self.slot.role
+    }
+
+    pub(super) fn is_kept(self) -> bool {
+        self.slot.owner != Some(self.slot.node)
+    }
+
+    /// The limit of a counter.
+    pub(super) fn most(self) -> u32 {
+        u32::try_from(self.slot.limit).unwrap_or(u32::MAX)
+    }
+}
+
+impl Site {
+    /// Those of the nodes of its tree from this one up to `end`.
+    fn pieces(self, end: u16) -> impl Iterator<Item = Piece> + Clone {
+        let all = self.shape.tables.slots;
+        let first = all.partition_point(|it| it.node < self.id);
+        let later = all.iter().enumerate().skip(first);
+        let inside = later.take_while(move |it| it.1.node < end);
+        inside.map(move |(position, slot)| Piece {
+            position,
+            site: self.at(slot.node),
+            slot,
+        })
+    }
+
+    /// The node's own kept memory.
+    pub(super) fn kept(self) -> impl Iterator<Item = Piece> {
+        self.pieces(self.id + 1).filter(|it| it.is_kept())
+    }
+
+    /// That of the node and of all below it.
+    pub(super) fn kept_below(self) -> impl Iterator<Item = Piece> + Clone {
+        self.pieces(self.node().end).filter(|it| it.is_kept())
+    }
+
+    /// The node's own run memory.
+    pub(super) fn run_memory(self) -> impl Iterator<Item = Piece> + Clone {
+        self.pieces(self.id + 1).filter(|it| !it.is_kept())
+    }
+
+    pub(super) fn has_memory(self) -> bool {
+        self.is_scope() || self.pieces(self.id + 1).next().is_some()
+    }
+
+    pub(super) fn is_scope(self) -> bool {
+        self.node().kind == "Scope"
+    }
+}
+
+/// The order in which a running node's memory is saved.
+pub(super) fn values_first(
+    pieces: impl Iterator<Item = Piece> + Clone,
+) -> impl Iterator<Item = Piece> {
+    let values = pieces.clone().filter(|it| it.role().is_value());
+    values.chain(pieces.filter(|it| !it.role().is_value()))
+}
