@@ -100,6 +100,11 @@ pub trait Subtree {
     #[inline]
     fn pass_run(_run: &mut Self::Run, _for_run: impl Passing, _for_kept: impl Passing) {}
 
+    /// Exchanges what `run` holds of the root's head with `notes`. One of the two is blank.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn swap_notes(_run: &mut Self::Run, _notes: &mut Self::Notes) {}
+
     /// Whether any task is pending, whoever aborted it.
     #[doc(hidden)]
     fn has_pending(run: &Self::Run) -> bool;
@@ -124,6 +129,20 @@ pub trait Branch<C: ?Sized>: Memory {
     /// Sets `waits` if the tree may well be able to rest now, and `work` if it does [any](super::Link). With
     /// `notes`, it comes back to the target that those have, and leaves its own there if it fails.
     fn tick_branch<P: Probe>(
+        run: &mut Self::Run,
+        kept: &mut Self::Kept,
+        params: &mut Self::Params,
+        ctx: &mut C,
+        dt: Duration,
+        probe: &mut P,
+        now: Now,
+        waits: &mut bool,
+        notes: Option<&mut Self::Notes>,
+        work: Option<&mut bool>,
+    ) -> Status;
+
+    /// The same, but always inlined.
+    fn inline_tick_branch<P: Probe>(
         run: &mut Self::Run,
         kept: &mut Self::Kept,
         params: &mut Self::Params,
@@ -174,18 +193,19 @@ pub trait Branch<C: ?Sized>: Memory {
     ) {
     }
 
-    /// Goes over the head at its root while it is not running, and says whether that has found something.
+    /// Goes over the head at its root in an idle `run`, and says whether that has found something.
     #[inline]
-    fn look_branch(
-        _notes: &mut Self::Notes,
+    fn look_branch<P: Probe>(
+        _run: &mut Self::Run,
         _kept: &mut Self::Kept,
         _arguments: &mut Self::Arguments,
         _ctx: &mut C,
         _dt: Duration,
-        _probe: &mut impl Probe,
+        _probe: &mut P,
         _now: Now,
         _look: &mut Look,
         _sleep: &mut Sleep,
+        _notes: Option<&mut Self::Notes>,
     ) -> bool {
         false
     }

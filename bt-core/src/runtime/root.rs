@@ -3,8 +3,8 @@
 use core::time::Duration;
 
 use super::{
-    Alarm, Branch, Contents, Memory, Now, Passing, SMALL_TARGET, Shift, Sleep, Span, TreeClock,
-    abort_of, read_again,
+    Alarm, Branch, Contents, Instant, Memory, Now, Passing, SMALL_TARGET, Shift, Sleep, Span,
+    TreeClock, abort_of, read_again,
 };
 use crate::probe::{NoProbe, Probe};
 use crate::{Abort, Status};
@@ -24,10 +24,27 @@ pub trait Root: Memory + Sized {
     }
 }
 
+/// The user's `tick`.
+#[inline(always)]
+pub fn plain_tick<C: ?Sized, T: Root + Branch<C>>(
+    contents: &mut Contents<T>,
+    ctx: &mut C,
+    dt: Duration,
+) -> Status {
+    // A debug build would run the rest even for a tree that has no use for it.
+    if const { !T::HAS_TIMERS && !T::KEEPS_NODES } {
+        contents.tick(ctx, dt, Now::at(Instant::ZERO), &mut false)
+    } else if rests(contents, ctx, dt) {
+        Status::Running
+    } else {
+        tick_awake(contents, ctx, dt)
+    }
+}
+
 /// Lets the time of a plain `tick` pass. Says whether the tree rests on, which is all that the tick would do.
 /// If not, it must be [woken](Contents::wake).
 #[inline(always)]
-pub fn rests<C: ?Sized, T: Root + Branch<C>>(
+fn rests<C: ?Sized, T: Root + Branch<C>>(
     contents: &mut Contents<T>,
     ctx: &mut C,
     dt: Duration,
@@ -50,16 +67,20 @@ pub fn rests<C: ?Sized, T: Root + Branch<C>>(
     false
 }
 
-/// Ends a plain `tick`. One that [`waits`](note_waiting) may let the tree rest.
-#[inline(always)]
-pub fn end_tick<C: ?Sized, T: Root + Branch<C>>(
+/// A tick that [`waits`](note_waiting) may let the tree rest.
+#[inline]
+fn tick_awake<C: ?Sized, T: Root + Branch<C>>(
     contents: &mut Contents<T>,
     ctx: &mut C,
-    waits: bool,
-) {
+    dt: Duration,
+) -> Status {
+    let now = contents.wake(dt);
+    let mut waits = false;
+    let status = contents.tick(ctx, dt, now, &mut waits);
     if T::Clock::HAS_ALARM && waits {
         try_to_rest(contents, ctx);
     }
+    status
 }
 
 #[cold]
@@ -142,6 +163,27 @@ pub fn elapse_root<T: Root>(tree: &mut T, dt: Duration) {
 }
 
 impl<T: Root> Contents<T> {
+    #[inline(always)]
+    fn tick<C: ?Sized>(&mut self, ctx: &mut C, dt: Duration, now: Now, waits: &mut bool) -> Status
+    where
+        T: Branch<C>,
+    {
+        let Self { run, kept, .. } = self;
+        let params = &mut { T::NO_PARAMS };
+        T::inline_tick_branch(
+            run,
+            kept,
+            params,
+            ctx,
+            dt,
+            &mut NoProbe,
+            now,
+            waits,
+            None,
+            None,
+        )
+    }
+
     /// Lets the time of a tick or an abort pass. `span` is `dt` again, in the form that the caller has.
     #[inline(always)]
     pub(super) fn begin_call(&mut self, dt: Duration, span: impl Span) -> Now {
@@ -195,7 +237,7 @@ impl<T: Root> Contents<T> {
 
     /// Makes the clock, which has just been advanced by `span`, ready for a tick.
     #[inline(always)]
-    pub fn wake(&mut self, span: impl Span) -> Now {
+    fn wake(&mut self, span: impl Span) -> Now {
         let Some(shift) = self.overrun(span) else {
             return Now::at(self.clock.now());
         };

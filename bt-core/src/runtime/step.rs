@@ -57,6 +57,19 @@ fn apart<R>(call: impl FnOnce() -> R) -> R {
     call()
 }
 
+/// Lends `look` the memory of a tree that is not running, with the notes that it would have in there.
+#[inline]
+fn while_idle<T: Memory>(
+    notes: &mut T::Notes,
+    look: impl FnOnce(&mut T::Run, &mut T::Notes) -> bool,
+) -> bool {
+    let run = &mut T::idle();
+    T::swap_notes(run, notes);
+    let has_found = look(run, notes);
+    T::swap_notes(run, notes);
+    has_found
+}
+
 /// An answer that is yes or no.
 #[inline(always)]
 fn running_if(answer: bool) -> Status {
@@ -138,7 +151,9 @@ steps! {
         branch: u32, stage: Stage, is_open: bool
     ) => running_if(notes.is_some_and(|notes| {
         look.descend((branch, stage, is_open), notes, probe, |notes, look, probe| {
-            T::look_branch(notes, kept, arguments, ctx, dt, probe, now, look, sleep)
+            while_idle::<T>(notes, #[inline(always)] |run, notes| {
+                T::look_branch(run, kept, arguments, ctx, dt, probe, now, look, sleep, Some(notes))
+            })
         })
     }));
 }

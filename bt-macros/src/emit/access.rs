@@ -46,9 +46,6 @@ impl<'a> Deref for Access<'a> {
     }
 }
 
-/// For each enum's field on the way to some fields, the variant that it must hold and the fields of that.
-type Ways = BTreeMap<FieldId, (VariantId, BTreeSet<FieldId>)>;
-
 /// The name of a slot that is not in a field of run memory.
 pub fn slot_name(program: &Program<'_>, slot: SlotId) -> Ident {
     match program[slot].lifetime {
@@ -186,66 +183,54 @@ impl<'a> Access<'a> {
         self.with_fields(fields, body)
     }
 
-    pub fn with_fields(&self, fields: impl IntoIterator<Item = FieldId>, body: Code) -> Code {
-        let layout = self.layout;
-        let mut ways = Ways::new();
+    pub fn with_fields(&self, fields: impl IntoIterator<Item = FieldId>, mut body: Code) -> Code {
+        borrow!(self => layout, otherwise);
+        // For each variant on the way, the fields that are wanted of it, each with the pattern for an enum in it.
+        let mut ways = BTreeMap::<_, BTreeMap<_, _>>::new();
         for mut field in fields {
             while let Some(variant) = layout[field].variant {
-                let owner = layout[layout[variant].of].field;
-                let way = ways.entry(owner).or_insert((variant, BTreeSet::new()));
-                way.1.insert(field);
-                field = owner;
+                ways.entry(variant).or_default().insert(field, None);
+                field = layout[layout[variant].of].field;
             }
         }
-        (ways.keys().take(1)).fold(body, |body, &root| self.reach(root, &ways, body))
-    }
-
-    /// Evaluates `body` inside the enum in this field.
-    fn reach(&self, field: FieldId, ways: &Ways, body: Code) -> Code {
-        let variant = ways[&field].0;
-        let place = self.field(field);
-        let mut later = Vec::new();
-        let [value, pattern] = if self.uses_accessor(variant) {
-            let fields = self.layout[variant].fields.iter();
-            let fields = fields.map(|&it| self.member(it, ways, &mut later).unwrap_or(quote!(_)));
-            let accessor = memory::accessor_name(self, variant);
-            [quote!(#place.#accessor()), quote!(__Some((#(#fields),*)))]
-        } else {
-            let borrow = borrow(self.is_exclusive);
-            let pattern = self.pattern(field, ways, &mut later);
-            [quote!(#borrow #place), pattern]
-        };
-        let body = (later.into_iter()).fold(body, |body, inner| self.reach(inner, ways, body));
-        borrow!(self => otherwise);
-        quote!((match #value { #pattern => #body, _ => #otherwise }))
+        // Inner variants come last. One `match` serves as many as it can.
+        while let Some((variant, wanted)) = ways.pop_last() {
+            let field = layout[layout[variant].of].field;
+            let [value, pattern] = self.unpack(variant, &wanted);
+            let can_nest =
+                |it: &VariantId| !self.uses_accessor(*it) && !self.uses_accessor(variant);
+            match layout[field].variant.filter(can_nest) {
+                Some(outer) => _ = ways.entry(outer).or_default().insert(field, Some(pattern)),
+                None => body = quote!((match #value { #pattern => #body, _ => #otherwise })),
+            }
+        }
+        body
     }
 
     fn uses_accessor(&self, variant: VariantId) -> bool {
         self.is_exclusive && self.layout.has_accessor(variant)
     }
 
-    /// The pattern for a field of a variant, if it is wanted. One that has to go on in an accessor does so `later`.
-    fn member(&self, id: FieldId, ways: &Ways, later: &mut Vec<FieldId>) -> Option<Code> {
-        let of = self.layout[self.layout[self.layout[id].variant?].of].field;
-        ways[&of].1.get(&id)?;
-        match ways.get(&id) {
-            Some(way) if !self.uses_accessor(way.0) => return Some(self.pattern(id, ways, later)),
-            way => later.extend(way.map(|_| id)),
+    /// What to match, and the pattern that binds these fields of a variant.
+    fn unpack(&self, id: VariantId, wanted: &BTreeMap<FieldId, Option<Code>>) -> [Code; 2] {
+        let variant = &self.layout[id];
+        let place = self.field(self.layout[variant.of].field);
+        let name = |it| field_name(self, it).into_token_stream();
+        let member = |it| Some(wanted.get(&it)?.clone().unwrap_or_else(|| name(it)));
+        if self.uses_accessor(id) {
+            let fields = (variant.fields.iter()).map(|&it| member(it).unwrap_or(quote!(_)));
+            let accessor = memory::accessor_name(self, id);
+            return [quote!(#place.#accessor()), quote!(__Some((#(#fields),*)))];
         }
-        Some(field_name(self, id).into_token_stream())
-    }
-
-    fn pattern(&self, of: FieldId, ways: &Ways, later: &mut Vec<FieldId>) -> Code {
-        let (variant, wanted) = &ways[&of];
-        let shape = &self.layout[*variant];
-        let mut fields = memory::group_fields(shape, |it| self.member(it, ways, later));
-        let is_loose = |it: &&FieldId| shape.loose.binary_search(it).is_ok();
-        for &id in wanted.iter().filter(is_loose) {
-            let name = field_name(self, id);
-            let inner = ways.get(&id).and_then(|_| self.member(id, ways, later));
-            let inner = inner.into_iter();
+        let mut fields = memory::group_fields(variant, member);
+        let is_loose = |it: &FieldId| variant.loose.binary_search(it).is_ok();
+        for (&field, inner) in wanted.iter().filter(|it| is_loose(it.0)) {
+            let name = name(field);
+            let inner = inner.iter();
             fields.extend(quote!(#name #(: #inner)*,));
         }
-        memory::variant_pattern(self, *variant, &fields)
+        let pattern = memory::variant_pattern(self, id, &fields);
+        let borrow = borrow(self.is_exclusive);
+        [quote!(#borrow #place), pattern]
     }
 }

@@ -6,8 +6,8 @@ use super::prelude::*;
 pub fn name(program: &Program<'_>, id: FunctionId) -> Ident {
     let of_node = |what| program.function_name(program[id].node, what);
     match program[id].purpose {
-        Purpose::Tick => ident("__tick"),
-        Purpose::RootLook => ident("__look"),
+        Purpose::Tick => ident("inline_tick_branch"),
+        Purpose::RootLook => ident("look_branch"),
         Purpose::Abort => ident("abort_branch"),
         Purpose::IdleFor => ident("idle_branch"),
         Purpose::Alarm => ident("alarm_branch"),

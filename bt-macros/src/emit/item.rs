@@ -110,7 +110,7 @@ fn memory_impl(program: &Program<'_>) -> Code {
     let [kept, unused] = kept::unused(program);
     let params = params::name(program).into_token_stream();
     let given = params::arguments_type(program);
-    let notes = notes::ty(program);
+    let notes = notes::memory_items(program);
     let mode = lane_memory::constants(program);
     let constants = program.constants.iter().filter(|it| it.1.may_hold());
     let names = constants.clone().map(|it| ident(it.0));
@@ -126,11 +126,11 @@ fn memory_impl(program: &Program<'_>) -> Code {
             type Kept = #kept;
             type Params = #params #arguments;
             type Arguments = #given;
-            type Notes = #notes;
+
             const UNUSED: Self::Kept = #unused;
             #[inline(always)] fn idle() -> Self::Run { #idle }
             #[inline] fn has_pending(run: &Self::Run) -> __bt::bool { #has_pending }
-            #mode #constants #time
+            #notes #mode #constants #time
         }
     }
 }
@@ -138,7 +138,7 @@ fn memory_impl(program: &Program<'_>) -> Code {
 fn branch_impl(program: &Program<'_>, methods: &Code) -> Code {
     let context = &program.context;
     let header = program.impl_for_context("Branch");
-    let others = [kept::start_branch(program), notes::look_branch(program)];
+    let start = kept::start_branch(program);
     let inline = function::inline_unless_shared(program, quote!(#[inline(always)]));
     quote! {
         #[doc(hidden)]
@@ -147,8 +147,8 @@ fn branch_impl(program: &Program<'_>, methods: &Code) -> Code {
             fn tick_branch<__P: __Probe>(
                 run: &mut Self::Run, kept: &mut Self::Kept, params: &mut Self::Params, ctx: &mut #context, dt: __Duration,
                 probe: &mut __P, now: __Now, waits: &mut __bool, notes: __bt::Option<&mut Self::Notes>, work: __bt::Option<&mut __bool>,
-            ) -> __bt::Status { Self::__tick(run, kept, params, ctx, dt, probe, now, waits, notes, work) }
-            #(#others)* #methods
+            ) -> __bt::Status { <Self as __bt::Branch<#context>>::inline_tick_branch(run, kept, params, ctx, dt, probe, now, waits, notes, work) }
+            #start #methods
         }
     }
 }
@@ -158,16 +158,14 @@ fn inspect_impls(program: &Program<'_>) -> Code {
     let inspect = program.impl_for_tree(quote!(__bt::Inspect));
     let outlines = outline::constants(program);
     let reports = describe::trait_functions(program);
-    let of_root = (program.tree.params.is_empty()).then(|| root::inspecting_methods(program));
-    quote! {
-        #[doc(hidden)]
-        #inspect { #outlines #reports }
 
-        #inherent {
-            /// The tree's shape, subtrees included, as text, Mermaid or DOT.
-            #[inline] #[must_use]
-            pub const fn outline() -> &'static __bt::Outline { <Self as __bt::Inspect>::OUTLINE }
-            #of_root
-        }
-    }
+    quote! {
+    #[doc(hidden)]
+    #inspect { #outlines #reports }
+
+    #inherent {
+        /// The tree's shape, subtrees included, as text, Mermaid or DOT.
+        #[inline] #[must_use]
+        pub const fn outline() -> &'static __bt::Outline { <Self as __bt::Inspect>::OUTLINE }
+        } }
 }

@@ -72,15 +72,23 @@ pub fn in_notes(program: &Program<'_>, slot: SlotId) -> Code {
     path
 }
 
-/// `Memory::Notes`.
-pub fn ty(program: &Program<'_>) -> Code {
-    let arguments = program.arguments.clone();
+/// `Memory::Notes`, and the function that exchanges those with what `run` holds of the root's head.
+pub fn memory_items(program: &Program<'_>) -> Code {
+    borrow!(program => arguments);
     let flags = flags::ty(program);
-    match below_root(program)[..] {
+    let mut below = below_root(program);
+    let ty = match below[..] {
         [] if has_own_watchers(program) => quote!(__bt::OwnNotes<#flags>),
         [] => quote!(()),
         _ => quote!(__Notes #arguments),
-    }
+    };
+    let has_flags = has_own_watchers(program) && program.layout.flags > 0;
+    let flags = has_flags.then(|| quote!(__bt::swap(&mut run.flags, &mut notes.flags);));
+    below.retain(|&it| program[it].lifetime == Lifetime::Always);
+    let here = below.iter().map(|&it| place(program, it));
+    let there = below.iter().map(|&it| in_notes(program, it));
+    let swaps = if_any(quote!(#flags #(__bt::swap(&mut #here, &mut #there);)*)).into_iter();
+    quote!(type Notes = #ty; #(#[inline(always)] fn swap_notes(run: &mut Self::Run, notes: &mut Self::Notes) { #swaps })*)
 }
 
 /// The struct for a tree that has subtrees in the root's head.
@@ -108,37 +116,6 @@ pub fn item(program: &Program<'_>) -> Option<Code> {
             fn parts(&mut self) -> (&mut [__bt::Marks], &mut [__bt::u8], &mut impl __bt::Notes) {
                 (&mut self.marks, &mut self.flags.0, &mut self.below)
             }
-        }
-    })
-}
-
-/// Statements that exchange what `run` holds of the root's head with `notes`, one of which is blank.
-pub fn swap(program: &Program<'_>) -> Code {
-    let has_flags = has_own_watchers(program) && program.layout.flags > 0;
-    let flags = has_flags.then(|| quote!(__bt::swap(&mut run.flags, &mut notes.flags);));
-    let mut own = below_root(program);
-    own.retain(|&it| program[it].lifetime == Lifetime::Always);
-    let here = own.iter().map(|&it| place(program, it));
-    let there = own.iter().map(|&it| in_notes(program, it));
-    quote!(#flags #(__bt::swap(&mut #here, &mut #there);)*)
-}
-
-/// The method of `Branch`. It runs the root's function on the memory of a tree that is idle.
-pub fn look_branch(program: &Program<'_>) -> Option<Code> {
-    program.function_for(Purpose::RootLook)?;
-    let context = &program.context;
-    let swap = swap(program);
-    Some(quote! {
-        #[inline]
-        fn look_branch(
-            notes: &mut Self::Notes, kept: &mut Self::Kept, params: &mut Self::Arguments, ctx: &mut #context,
-            dt: __Duration, probe: &mut impl __Probe, now: __Now, look: &mut __bt::Look, sleep: &mut __Sleep,
-        ) -> __bool {
-            let run = &mut <Self as __bt::Memory>::idle();
-            #swap
-            let status = Self::__look(run, kept, params, ctx, dt, probe, now, look, sleep, __Some(&mut *notes));
-            #swap
-            status
         }
     })
 }

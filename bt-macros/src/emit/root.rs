@@ -9,59 +9,36 @@ pub fn never_ticked(program: &Program<'_>) -> Option<Code> {
         .then(|| quote!(last_tick: __bt::futures::Mark::none()))
 }
 
-/// `tick` leaves out what the tree has no use for, which a debug build would run.
-fn plain_calls(program: &Program<'_>) -> Code {
-    let context = &program.context;
+fn plain_calls(program: &Program<'_>, tracer: &Code) -> Code {
+    borrow!(program => context);
     borrow!(context => parameter, clause);
-    let params = params::name(program);
-    let tick = |now, waits| {
-        quote! {{
-            let params = &mut #params { __marker: __bt::PhantomData };
-            Self::__tick(&mut self.contents.run, &mut self.contents.kept, params, ctx, dt, &mut __bt::NoProbe, #now, #waits, __bt::None, __bt::None)
-        }}
-    };
     let minds_time = program.constant_named("HAS_TIMERS") | program.constant_named("KEEPS_NODES");
-    let mut inline = quote!(#[inline]);
-    let zero = quote!(__bt::Now::at(__bt::Instant::ZERO));
-    let mut body = tick(zero, quote!(&mut false));
     // The caller has the short way of a tree that rests, even if the rest is too large for it.
-    let awake = minds_time.may_hold().then(|| {
-        inline = quote!(#[inline(always)]);
-        body = quote! {{ if __bt::rests(&mut self.contents, ctx, dt) { __bt::Running } else { self.__awake(ctx, dt) } }};
-        let tick = tick(quote!(now), quote!(&mut waits));
-        quote! {
-            #[inline]
-            fn __awake<#parameter>(&mut self, ctx: &mut #context, dt: __bt::Duration) -> __bt::Status #clause {
-                let now = __bt::Contents::wake(&mut self.contents, dt);
-                let mut waits = false;
-                let status = #tick;
-                __bt::end_tick(&mut self.contents, ctx, waits);
-                status
-            }
-        }
-    });
+    let always = minds_time.may_hold().then(|| quote!((always)));
+    let inputs = quote!(&mut self, ctx: &mut #context, dt: __bt::Duration,);
+
     quote_spanned! {blame::at_name(program)=>
         /// Lets `dt` pass, then runs the root. After a success or a failure, the next tick
         /// starts the root again. While an abort is pending this only carries it on.
-        #inline
-        pub fn tick<#parameter>(&mut self, ctx: &mut #context, dt: __bt::Duration) -> __bt::Status #clause #body
-        #awake
-
+        #[inline #always]
+        pub fn tick<#parameter>(#inputs) -> __bt::Status #clause { __bt::plain_tick(&mut self.contents, ctx, dt) }
         /// Lets `dt` pass, then aborts the root, or carries on an abort that is pending.
         #[inline]
-        pub fn abort<#parameter>(&mut self, ctx: &mut #context, dt: __bt::Duration) -> __bt::Abort #clause {
-            __bt::abort_root(self, ctx, dt, &mut __bt::NoProbe)
-        }
+        pub fn abort<#parameter>(#inputs) -> __bt::Abort #clause { __bt::abort_root(self, ctx, dt, &mut __bt::NoProbe) }
+        /// Does what `tick` does, and tells `tracer` each step.
+        pub fn tick_traced<#parameter>(#inputs #tracer) -> __bt::Status #clause { __bt::Traceable::trace_tick(self, ctx, dt, tracer) }
+        /// Does what `abort` does, and tells `tracer` each step.
+        pub fn abort_traced<#parameter>(#inputs #tracer) -> __bt::Abort #clause { __bt::Traceable::trace_abort(self, ctx, dt, tracer) }
     }
 }
 
 /// What an async tree has in their place.
-fn async_calls(program: &Program<'_>, io: &Type) -> Code {
+fn async_calls(program: &Program<'_>, io: &Type, tracer: &Code) -> Code {
     let context = &program.context;
     borrow!(context => parameter, clause);
     let krate = &program.header.krate;
     let inputs = quote!(&mut self, ctx: &mut #context, io: &mut #io, clock: impl #krate::Clock, period: __bt::Duration,);
-    let tracer = quote!(tracer: &mut (impl __bt::Watcher<Self> + ?__bt::Sized));
+
     // An `async fn` would store each argument twice. With this crate's span, and so its edition, the
     // type captures every lifetime.
     let [status, nothing] = [quote!(__bt::Status), quote!(())]
@@ -98,31 +75,6 @@ fn async_calls(program: &Program<'_>, io: &Type) -> Code {
     }
 }
 
-/// `describe()` and the traced calls.
-pub fn inspecting_methods(program: &Program<'_>) -> Code {
-    let context = &program.context;
-    borrow!(context => parameter, clause);
-    let tracer = quote!(tracer: &mut (impl __bt::Watcher<Self> + ?__bt::Sized));
-    let inputs = quote!(&mut self, ctx: &mut #context, dt: __bt::Duration, #tracer);
-    let calls = program.header.io.is_none().then(|| quote! {
-        /// Does what `tick` does, and tells `tracer` each step.
-        pub fn tick_traced<#parameter>(#inputs) -> __bt::Status #clause { __bt::Traceable::trace_tick(self, ctx, dt, tracer) }
-        /// Does what `abort` does, and tells `tracer` each step.
-        pub fn abort_traced<#parameter>(#inputs) -> __bt::Abort #clause { __bt::Traceable::trace_abort(self, ctx, dt, tracer) }
-    });
-    quote! {
-        /// The outline's text with live values: what runs, the time left, and so on.
-        #[inline] #[must_use]
-        pub fn describe(&self) -> impl __bt::Display { __bt::Described(self) }
-        /// Whether a node that the label names is running or being aborted, also in a subtree or a macro.
-        #[inline] #[must_use]
-        pub fn is_doing(&self, label: __bt::Label<'_>) -> __bt::bool { __bt::AnyTree::is_tree_doing(self, label) }
-        /// Does what `elapse` does, and tells `tracer`.
-        pub fn elapse_traced(&mut self, dt: __bt::Duration, #tracer) { __bt::AnyTree::trace_elapse(self, dt, tracer); }
-        #calls
-    }
-}
-
 /// What a tree without parameters needs to run on its own.
 pub fn impls(program: &Program<'_>) -> Option<Code> {
     if !program.tree.params.is_empty() {
@@ -132,7 +84,11 @@ pub fn impls(program: &Program<'_>) -> Option<Code> {
     let traits = ["Default", "Root", "futures::AsyncRoot"].map(runtime);
     let [default, root, async_root] = traits.map(|it| program.impl_for_tree(it));
     let io = program.header.io.as_ref();
-    let calls = io.map_or_else(|| plain_calls(program), |io| async_calls(program, &io.ty));
+    let tracer = &quote!(tracer: &mut (impl __bt::Watcher<Self> + ?__bt::Sized));
+    let calls = match io {
+        Some(io) => async_calls(program, &io.ty, tracer),
+        None => plain_calls(program, tracer),
+    };
     let async_root = quote_spanned! {blame::at_name(program)=>
         #[doc(hidden)]
         #async_root { #[inline(always)] fn last_tick(&mut self) -> &mut __bt::futures::Mark { &mut self.last_tick } }
@@ -163,6 +119,14 @@ pub fn impls(program: &Program<'_>) -> Option<Code> {
             /// Whether the root is running or being aborted.
             #[inline] #[must_use]
             pub fn is_running(&self) -> __bt::bool { let run = &self.contents.run; #is_running }
+            /// The outline's text with live values: what runs, the time left, and so on.
+            #[inline] #[must_use]
+            pub fn describe(&self) -> impl __bt::Display { __bt::Described(self) }
+            /// Whether a node that the label names is running or being aborted, also in a subtree or a macro.
+            #[inline] #[must_use]
+            pub fn is_doing(&self, label: __bt::Label<'_>) -> __bt::bool { __bt::AnyTree::is_tree_doing(self, label) }
+            /// Does what `elapse` does, and tells `tracer`.
+            pub fn elapse_traced(&mut self, dt: __bt::Duration, #tracer) { __bt::AnyTree::trace_elapse(self, dt, tracer); }
             #is_in #elapse #check
         }
         #default { #[inline] fn default() -> Self { #mention Self::new() } }

@@ -304,8 +304,7 @@ pub fn statement(access: &Access<'_>, statement: &Statement) -> Option<Code> {
         }
         Statement::SwapNotes => {
             let notes = bare(access, &Local::Notes.reborrow());
-            let swap = notes::swap(access);
-            quote!(if let __Some(notes) = #notes { #swap })
+            quote!(if let __Some(notes) = #notes { <Self as __bt::Memory>::swap_notes(run, notes) })
         }
         Statement::Share => {
             let Variables { named, shared, .. } = &*access.variables.borrow();

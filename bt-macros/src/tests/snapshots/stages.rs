@@ -103,7 +103,7 @@ fn changed_lines(before: &str, after: &str) -> String {
 
 /// The types of run memory, and the tick's first dispatch.
 fn excerpt(rust: &str) -> String {
-    let (_, tick) = rust.split_once("fn __tick").unwrap();
+    let (_, tick) = rust.split_once("fn inline_tick_branch").unwrap();
     let types = braced(rust, "pub struct __Run") + &braced(rust, "pub enum __State");
     types + "\n" + &braced(tick, "match run.")
 }
