@@ -89,8 +89,8 @@ pub mod __private {
     pub use core::cmp::{Eq, PartialEq, PartialOrd};
     pub use core::convert::identity;
     pub use core::default::Default;
-    pub use core::fmt::{self, Debug};
-    pub use core::hash::{Hash, Hasher};
+    pub use core::fmt::Debug;
+    pub use core::hash::Hash;
     pub use core::line;
     pub use core::marker::{Copy, PhantomData, Sized};
     pub use core::mem::{drop, replace, swap};

@@ -25,12 +25,13 @@ mod label;
 mod loggers;
 mod node;
 mod outline;
+pub(crate) mod readings;
 pub(crate) mod relay;
 #[allow(missing_docs, reason = "only generated code sees it")]
 pub(crate) mod report;
 mod table;
 pub(crate) mod text;
-pub(crate) mod times;
+
 pub(crate) mod tracer;
 #[allow(missing_docs, reason = "only generated code sees it")]
 mod values;

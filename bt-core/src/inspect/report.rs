@@ -2,6 +2,7 @@
 
 use core::fmt::Display;
 
+use super::readings::Reading;
 use super::{Node, Outline};
 use crate::runtime::{Contents, Instant, Memory, Moment, Notes, PauseClock, TreeClock};
 
@@ -67,8 +68,8 @@ pub trait Observer {
     /// A node may have several values, and one may turn out to be empty.
     fn value(&mut self, node: Node, value: impl Display);
 
-    /// What a timer reads, in nanoseconds. It is told of each that can still matter.
-    fn time(&mut self, _nanos: u64) {}
+    /// It is told of each timer and [plain field](crate::runtime::Plain) that can still matter.
+    fn reading(&mut self, _: Reading) {}
 }
 
 /// A walk's position in the memory. Its methods take nodes by their position in their own table.
@@ -101,7 +102,18 @@ impl<'a, O: Observer> Report<'a, O> {
     }
 
     /// Goes into a thread. A pending abort reaches its nodes from `aborting_from` on.
-    pub fn thread(&mut self, first: u16, aborting_from: u16) -> Report<'_, O> {
+    pub fn thread(
+        &mut self,
+        first: u16,
+        leaf: u16,
+        reason: u32,
+        aborting_from: u16,
+    ) -> Report<'_, O> {
+        // The root's state and reason are never in plain fields.
+        if first > 0 {
+            self.number(leaf.into());
+            self.number(reason);
+        }
         Report {
             first,
             aborting_from,
@@ -155,8 +167,14 @@ impl<'a, O: Observer> Report<'a, O> {
 
     /// Gives the nanoseconds back.
     pub(super) fn time(&mut self, nanos: u64) -> u64 {
-        self.observer.time(nanos);
+        self.observer.reading(Reading::Nanos(nanos));
         nanos
+    }
+
+    /// The same for what a plain field holds.
+    pub(super) fn number(&mut self, number: u32) -> u32 {
+        self.observer.reading(Reading::Number(number));
+        number
     }
 
     fn reborrow(&mut self) -> Report<'_, O> {

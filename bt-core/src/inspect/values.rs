@@ -4,6 +4,7 @@ use core::fmt::{self, Debug, Display, Formatter};
 use core::time::Duration;
 
 use super::report::{Observer, Report};
+use crate::runtime::futures::Port;
 use crate::runtime::{Bits, FOREVER, Interval, Phase, Stopwatch, Timer};
 
 impl<O: Observer> Report<'_, O> {
@@ -30,6 +31,7 @@ impl<O: Observer> Report<'_, O> {
     }
 
     pub fn word(&mut self, node: u16, applies: bool, word: &str) {
+        self.number(applies.into());
         if applies {
             self.say(node, word);
         }
@@ -66,14 +68,21 @@ impl<O: Observer> Report<'_, O> {
         self.time(stopwatch.read(self.run_time));
     }
 
+    pub fn port(&mut self, node: u16, port: Port) {
+        self.number(port.phase());
+        self.word(node, port.is_cancelling(), "awaits its `cancel`");
+    }
+
     /// Such as `2 ticks left`.
     pub fn count(&mut self, node: u16, count: u32, unit: &str, state: &str) {
+        self.number(count);
         let plural = if count == 1 { "" } else { "s" };
         self.say(node, format_args!("{count} {unit}{plural} {state}"));
     }
 
     /// Such as `2 of 3 running`.
     pub fn share(&mut self, node: u16, count: u32, total: u32, state: &str) {
+        self.number(count);
         self.say(node, format_args!("{count} of {total} {state}"));
     }
 
@@ -96,16 +105,17 @@ impl<O: Observer> Report<'_, O> {
         if total == u32::MAX {
             return self.count(node, left, unit, "left");
         }
-        let round = total.saturating_sub(left).saturating_add(1);
+        let round = total.saturating_sub(self.number(left)).saturating_add(1);
         self.say(node, format_args!("{unit} {round} of {total}"));
     }
 
     pub fn item(&mut self, node: u16, index: u32) {
+        self.number(index);
         self.say(node, format_args!("item {}", u64::from(index) + 1));
     }
 
     pub fn resume(&mut self, node: u16, unit: &str, index: u32) {
-        match index {
+        match self.number(index) {
             0 => {}
             index => self.say(
                 node,
@@ -115,13 +125,16 @@ impl<O: Observer> Report<'_, O> {
     }
 
     pub fn tried<const BYTES: usize>(&mut self, node: u16, tried: &Bits<BYTES>, children: usize) {
+        for byte in tried.0 {
+            self.number(byte.into());
+        }
         let count = (0..children).filter(|&child| tried.get(child)).count();
         self.say(node, format_args!("{count} of {children} tried"));
     }
 
     /// The verdict that a `Parallel` holds back: 1 for success and 2 for failure.
     pub fn verdict(&mut self, node: u16, verdict: u32) {
-        match verdict {
+        match self.number(verdict) {
             1 => self.say(node, "will succeed"),
             2 => self.say(node, "will fail"),
             _ => {}

@@ -3,9 +3,9 @@
 use core::fmt::{self, Debug, Formatter};
 use core::hash::{Hash, Hasher};
 
-use super::{Memory, TreeClock, to_duration};
+use super::{Memory, TreeClock};
+use crate::inspect::readings::{each_reading, have_equal_readings};
 use crate::inspect::report::Inspect;
-use crate::inspect::times::{each_time, have_equal_times};
 
 #[allow(clippy::manual_non_exhaustive, reason = "see the last field")]
 pub struct Contents<T: Memory> {
@@ -42,11 +42,12 @@ impl<T: Memory<Run: Clone, Kept: Clone>> Clone for Contents<T> {
 
 impl<T: Memory<Run: Copy, Kept: Copy>> Copy for Contents<T> {}
 
-// These go by the time that each timer has left, so it does not matter where the clock stands.
+// These go by what the live timers and plain fields read. So it does not matter where the clock stands, or
+// what a node that has ended has left behind.
 
 impl<T: Inspect<Run: PartialEq, Kept: PartialEq>> PartialEq for Contents<T> {
     fn eq(&self, other: &Self) -> bool {
-        self.run == other.run && self.kept == other.kept && have_equal_times(self, other)
+        self.run == other.run && self.kept == other.kept && have_equal_readings(self, other)
     }
 }
 
@@ -56,7 +57,7 @@ impl<T: Inspect<Run: Hash, Kept: Hash>> Hash for Contents<T> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.run.hash(state);
         self.kept.hash(state);
-        each_time(self, |nanos| nanos.hash(state));
+        each_reading(self, |it| it.value().hash(state));
     }
 }
 
@@ -64,7 +65,32 @@ impl<T: Inspect<Run: Debug, Kept: Debug>> Debug for Contents<T> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let mut list = f.debug_list();
         list.entry(&self.run).entry(&self.kept);
-        each_time(self, |nanos| _ = list.entry(&to_duration(nanos)));
+        each_reading(self, |it| _ = list.entry(&it));
         list.finish()
+    }
+}
+
+/// A field that nodes take turns in. It keeps its last value after its node has ended, so the traits that a tree
+/// derives pass over it, and those of [`Contents`] read it while it is live.
+#[derive(Clone, Copy)]
+pub struct Plain<T>(pub T);
+
+impl<T> PartialEq for Plain<T> {
+    #[inline]
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<T> Eq for Plain<T> {}
+
+impl<T> Hash for Plain<T> {
+    #[inline]
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+impl<T> Debug for Plain<T> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
     }
 }

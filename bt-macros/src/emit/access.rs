@@ -100,6 +100,7 @@ impl<'a> Access<'a> {
         match self.layout[id].variant {
             Some(_) => quote!((*#name)),
             None if self.layout.is_one_enum() => quote!((*run)),
+            None if memory::is_wrapped(self, id) => quote!(run.#name.0),
             None => quote!(run.#name),
         }
     }
@@ -124,6 +125,11 @@ impl<'a> Access<'a> {
         name.map_or_else(|| self.stored(slot), |name| quote!((*#name)))
     }
 
+    /// A reference to it, which is exclusive if this is.
+    pub fn borrow(&self, slot: SlotId) -> Code {
+        Code::from_iter([borrow(self.is_exclusive), self.place(slot)])
+    }
+
     /// A copy of a slot's value, with a counter as a `u32`.
     pub fn read(&self, slot: SlotId) -> Code {
         match self.place(slot) {
@@ -131,12 +137,6 @@ impl<'a> Access<'a> {
             it if types::is_number(self, slot) => quote!((#it as __u32)),
             it => it,
         }
-    }
-
-    /// The same for a node's slot in this role, where that cannot be named yet.
-    pub fn fetch_own(&self, id: NodeId, wanted: impl Fn(Role<'_>) -> bool) -> Option<Code> {
-        let slot = self.slot(id, wanted)?;
-        Some(self.with_slots(&[slot], self.read(slot)))
     }
 
     /// The inverse of [`Self::read`].

@@ -53,15 +53,17 @@ pub fn thread_function(program: &Program<'_>, id: ThreadId) -> Code {
         let [index, first] = [index, node.map_or(top.0, |it| it.0 + 1)].map(number);
         quote!(#index => (#first, #plan),)
     });
-    let reports = program.nodes_in(id);
-    let reports = reports.filter_map(|it| states::if_live(program, it, report_node(&access, it)));
+    let reports = program
+        .nodes_in(id)
+        .filter_map(|it| report_node(&access, it));
     let notes = (id == ThreadId::ROOT).then(|| quote!(notes: <Self as __bt::Memory>::Notes,));
     let watches = watches::of_thread(program, id);
     quote! {
         fn #name(run: &__Run #arguments, #notes report: &mut __bt::Report<'_, impl __bt::Observer>) {
             let leaf = #leaf;
-            let (aborting_from, plan) = match #reason { #(#reasons)* _ => (__bt::u16::MAX, "") };
-            let report = &mut report.thread(#top, aborting_from);
+            let reason = #reason;
+            let (aborting_from, plan) = match reason { #(#reasons)* _ => (__bt::u16::MAX, "") };
+            let report = &mut report.thread(#top, leaf, reason, aborting_from);
             #(#reports)*
             #watches
             report.suspended(leaf, plan);
@@ -69,16 +71,19 @@ pub fn thread_function(program: &Program<'_>, id: ThreadId) -> Code {
     }
 }
 
-fn report_node(access: &Access<'_>, id: NodeId) -> Code {
+fn report_node(access: &Access<'_>, id: NodeId) -> Option<Code> {
     let node = &access[id];
     let is_parallel = matches!(node.rule, Rule::Parallel { .. });
-    let running = is_parallel.then(|| states::children_running(access, id));
-    let running = running.into_iter();
+    let is_running = |&it: &NodeId| value::print(access, &access[it].is_running());
+    let running = node.children.iter().map(is_running);
+    let running = is_parallel.then(|| quote!(report.children_running(#id, &[#(#running),*]);));
     let own = node.slots.iter().filter(|&&it| access[it].node == id);
     let has_scoped = node.slots.iter().any(|&it| access[it].node != id);
     let scoped = has_scoped.then(|| report_kept(access, Some(id)));
     let own = own.filter_map(|&slot| report(access, id, slot));
-    quote!(#(report.children_running(#id, &#running);)* #(#own;)* #scoped)
+    let code = if_any(quote!(#running #(#own;)* #scoped))?;
+    let leaves = states::scope_leaves(access, id);
+    Some(quote!(if let #leaves = leaf { #code }))
 }
 
 fn report(access: &Access<'_>, id: NodeId, slot: SlotId) -> Option<Code> {
@@ -120,7 +125,7 @@ fn report(access: &Access<'_>, id: NodeId, slot: SlotId) -> Option<Code> {
         }
         Role::SubtreeKept => quote!(#subtree::report_kept(&#place, #below)),
         Role::Held(_) => quote!(report.word(#id, __bt::Option::is_some(&#place), "holds a value")),
-        Role::Port => quote!(report.word(#id, #place.is_cancelling(), "awaits its `cancel`")),
+        Role::Port => quote!(report.port(#id, #value)),
         Role::Bit(set) => quote!(report.word(#id, #value != 0, #set)),
         Role::Since => quote!(report.since(#value)),
         Role::Grace(_) => quote!(report.grace(#id, #value)),

@@ -1,7 +1,7 @@
 //! The tree's struct and its `impl`s.
 
 use super::prelude::*;
-use super::{compare, describe, labels, lanes, locals, outline, passing, root, rustdoc, save};
+use super::{describe, labels, lanes, locals, outline, passing, root, rustdoc, save};
 
 pub fn items(program: &Program<'_>) -> Code {
     borrow!(program.header => attributes, cfgs, krate, lint_levels);
@@ -11,15 +11,14 @@ pub fn items(program: &Program<'_>) -> Code {
     let [expressions, results, mentions] = expression::items(program);
     let [methods, functions] = function::items(program, &in_tick, &mentions);
     let futures = lanes::function(program);
-    let traits = compare::traits(program);
+
     let items = [
         locals::hide_items(program),
-        memory::items(program, traits.is_none()),
+        memory::items(program),
         states::methods(program),
         kept::items(program),
         params::items(program),
         notes::item(program).unwrap_or_default(),
-        traits.unwrap_or_default(),
         root::impls(program).unwrap_or_default(),
         memory_impl(program),
         branch_impl(program, &methods),

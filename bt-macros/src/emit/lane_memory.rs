@@ -55,10 +55,10 @@ fn pick(program: &Program<'_>, lane: &Lane) -> Code {
     let tests = lane.jobs.iter().enumerate().map(|(position, job)| {
         let [begin, begin_cancel] = [false, true].map(|it| job_number(position, it));
         let is_running = program.constant(&job.is_running);
-        let Work::Leaf(.., cancel) = job.work else {
+        let Work::Leaf(Site { port, .. }, _, cancel) = job.work else {
             return quote!(if #is_running { return __bt::Some(#begin); });
         };
-        let port = access.fetch_own(job.node, is!(Port));
+        let port = access.with_slots(&[port], access.read(port));
         let cancel =
             cancel.map(|_| quote!(if #port.is_aborted() { return __bt::Some(#begin_cancel); }));
         quote!(if #is_running { #cancel if !#port.has_ended() { return __bt::Some(#begin); } })

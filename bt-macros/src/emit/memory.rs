@@ -83,30 +83,29 @@ pub fn idle(program: &Program<'_>, id: EnumId) -> Code {
 
 fn field_type(program: &Program<'_>, id: FieldId) -> Code {
     let arguments = &program.arguments;
+    let stored = || types::stored_type(program, program.layout[id].slots[0]);
     match program.layout[id].holds.map(enum_name) {
         Some(name) => quote!(#name #arguments),
-        None => types::stored_type(program, program.layout[id].slots[0]),
+        None if is_wrapped(program, id) => types::generic("Plain", &stored()),
+        None => stored(),
     }
 }
 
 /// What to store in a field for a value, or without one for what it starts as.
 pub fn first_value(program: &Program<'_>, id: FieldId, value: Option<Code>) -> Code {
+    let stored = |value| types::stored(program, program.layout[id].slots[0], value);
     match program.layout[id].holds {
         Some(inner) => idle(program, inner),
-        None => types::stored(program, program.layout[id].slots[0], value),
+        None if is_wrapped(program, id) => invoke(quote!(__bt::Plain), &[stored(value)]),
+        None => stored(value),
     }
 }
 
-/// Something for each field of the struct: `flags` for those, and what `other` gives for the rest.
-pub fn for_each_field<T>(program: &Program<'_>, flags: T, other: impl Fn(FieldId) -> T) -> Vec<T> {
-    let flags = (program.layout.flags > 0).then_some(flags);
-    let others = program.layout.plain_fields.iter().copied().map(other);
-    flags.into_iter().chain(others).collect()
-}
-
-/// The names of the struct's fields.
-pub fn plain_names(program: &Program<'_>) -> Vec<Ident> {
-    for_each_field(program, ident("flags"), |it| field_name(program, it))
+/// Whether the field may hold what a node has left behind, and so is in a `Plain`. A timer shows nothing by itself.
+pub fn is_wrapped(program: &Program<'_>, id: FieldId) -> bool {
+    let field = &program.layout[id];
+    let is_left = |it: &Slot<'_>| it.owner().is_some() && !it.role.is_on_clock();
+    field.variant.is_none() && field.slots.iter().any(|&it| is_left(&program[it]))
 }
 
 /// The run memory of a tree that is not running.
@@ -114,24 +113,33 @@ pub fn idle_run(program: &Program<'_>) -> Code {
     if program.layout.is_one_enum() {
         return idle(program, EnumId(0));
     }
-    let names = plain_names(program);
-    let blank = |it| first_value(program, it, None);
-    let values = for_each_field(program, quote!(__bt::Bits::EMPTY), blank);
-    quote!(__Run { #(#names: #values,)* })
+    let flags = (program.layout.flags > 0).then(|| quote!(flags: __bt::Bits::EMPTY,));
+    let plain = program.layout.plain_fields.iter();
+    let names = plain.clone().map(|&it| field_name(program, it));
+    let values = plain.map(|&it| first_value(program, it, None));
+    let marker = program
+        .is_generic
+        .then(|| quote!(marker: __bt::PhantomData));
+    quote!(__Run { #flags #(#names: #values,)* #marker })
 }
 
-/// If the struct `can_derive` its traits, it does.
-pub fn items(program: &Program<'_>, can_derive: bool) -> Code {
+pub fn items(program: &Program<'_>) -> Code {
     let enums = (0..program.layout.enums.len()).map(|id| enum_item(program, EnumId(id)));
     if program.layout.is_one_enum() {
         return quote!(use __State as __Run; #(#enums)*);
     }
-    let derives = can_derive.then_some(&program.header.memory_derives);
+    let derives = &program.header.memory_derives;
     let name = program.declare(&ident("__Run"));
-    let names = plain_names(program);
-    let types = for_each_field(program, flags::ty(program), |it| field_type(program, it));
+    let flags = (program.layout.flags > 0)
+        .then(|| flags::ty(program))
+        .into_iter();
+    let plain = program.layout.plain_fields.iter();
+    let names = plain.clone().map(|&it| field_name(program, it));
+    let types = plain.map(|&it| field_type(program, it));
+    let marker = types::marker(program).into_iter();
+    let fields = quote!(#(flags: #flags,)* #(#names: #types,)* #(marker: #marker)*);
     // Left to itself, rustc puts the bytes last, where a small processor is slow to reach them.
-    quote!(#derives #[cfg_attr(target_os = "none", repr(C))] pub struct #name { #(#names: #types,)* } #(#enums)*)
+    quote!(#derives #[cfg_attr(target_os = "none", repr(C))] pub struct #name { #fields } #(#enums)*)
 }
 
 fn enum_item(program: &Program<'_>, id: EnumId) -> Code {

@@ -13,7 +13,7 @@
 mod access;
 mod blame;
 mod blocks;
-mod compare;
+
 mod context;
 mod describe;
 mod expression;

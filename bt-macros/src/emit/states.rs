@@ -46,13 +46,6 @@ pub fn is_in(access: &Access<'_>, id: ThreadId, states: &Range<usize>, phase: Ph
     quote!((match #tag { #pattern => true, _ => false }))
 }
 
-/// An array that says which of a node's children are running.
-pub fn children_running(access: &Access<'_>, id: NodeId) -> Code {
-    let children = access[id].children.iter();
-    let running = children.map(|&it| value::print(access, &access[it].is_running()));
-    quote!([#(#running),*])
-}
-
 /// For a thread with a clock of its own: that clock, and whether it is paused.
 pub fn own_clock(access: &Access<'_>, thread: ThreadId) -> Option<[Code; 2]> {
     let [bit, clock] = [access[thread].paused?, access[thread].clock?].map(|it| access.place(it));
@@ -122,13 +115,6 @@ pub fn scope_leaves(program: &Program<'_>, id: NodeId) -> Code {
     let is_alone = program[id].closes_early;
     let last = number(if is_alone { id.0 } else { program[id].end - 1 });
     quote!(#id..=#last)
-}
-
-/// The code, unless it is empty, for a thread whose `leaf` is one of those.
-pub fn if_live(program: &Program<'_>, id: NodeId, code: Code) -> Option<Code> {
-    let code = if_any(code)?;
-    let leaves = scope_leaves(program, id);
-    Some(quote!(if let #leaves = leaf { #code }))
 }
 
 /// The variant of a scope has none, since opening that sets it.

@@ -39,6 +39,13 @@ pub fn subtree_as(program: &Program<'_>, slot: SlotId, name: &str) -> Option<Cod
     Some(quote!(<#ty as #name>))
 }
 
+/// An item of that subtree's `Memory`.
+pub fn of_memory(program: &Program<'_>, slot: SlotId, item: &str) -> Code {
+    let subtree = subtree_as(program, slot, "Memory");
+    let item = ident(item);
+    quote!(#subtree::#item)
+}
+
 /// Whether the slot is read and written as a `u32`.
 pub fn is_number(program: &Program<'_>, slot: SlotId) -> bool {
     program[slot].role.most().is_some() || is!(Reason)(program[slot].role)
@@ -53,7 +60,7 @@ pub fn slot_type(program: &Program<'_>, slot: SlotId) -> Code {
         (Role::SubtreeParams, _) => quote!(#subtree::Params),
         (Role::SubtreeRun(_), _) => quote!(#subtree::Run),
         (Role::SubtreeKept, _) => quote!(#subtree::Kept),
-        (Role::Held(_), _) => option(&stored()),
+        (Role::Held(_), _) => generic("Option", &stored()),
         (Role::Backlog, _) => quote!(__bt::Backlog),
         (_, None) => stored().unwrap_or_default(),
         _ if is_optional_reason(program, slot) => {
@@ -70,8 +77,10 @@ pub fn slot_type(program: &Program<'_>, slot: SlotId) -> Code {
     }
 }
 
-fn option(ty: &impl ToTokens) -> Code {
-    quote!(__bt::Option<#ty>)
+/// The run time's type of this name, with one argument.
+pub fn generic(name: &str, argument: &impl ToTokens) -> Code {
+    let name = runtime(name);
+    quote!(#name<#argument>)
 }
 
 /// The name of a field, placed so that a derive which its type lacks is reported on that type.
@@ -98,7 +107,7 @@ fn may_be_missing(program: &Program<'_>, slot: SlotId) -> bool {
 
 pub fn stored_type(program: &Program<'_>, slot: SlotId) -> Code {
     match slot_type(program, slot) {
-        ty if is_optional(program, slot) => option(&ty),
+        ty if is_optional(program, slot) => generic("Option", &ty),
         ty => ty,
     }
 }

@@ -14,7 +14,7 @@ fn slots_in(program: &Program<'_>, value: &Value) -> Vec<SlotId> {
         match *value {
             Value::Read(slot) | Value::Borrow(slot) => slots.push(slot),
             Value::Apply(ref op, _) => match *op {
-                Op::IsDue(slot) | Op::HasPending(slot) | Op::Compare(slot) => slots.push(slot),
+                Op::IsDue(slot) | Op::Compare(slot) => slots.push(slot),
                 Op::Hook(node, _) => slots.extend(hook::slots(program, node)),
                 Op::InStates(thread, _) => slots.push(program[thread].tag),
                 Op::Reason(thread) | Op::ReasonIn(thread, _) => slots.push(reason(thread)),
@@ -57,7 +57,7 @@ fn bare(access: &Access<'_>, value: &Value) -> Code {
         (Value::Name(path), _) => runtime(path),
         (Value::Local(local), _) => access.variable(Named::Local(*local)),
         (Value::Read(slot), _) => access.read(*slot),
-        (Value::Borrow(slot), _) => apply(access, &Op::Lend, &[access.place(*slot)]),
+        (Value::Borrow(slot), _) => access.borrow(*slot),
         // Otherwise the compiler warns that a constant is changed.
         (Value::Apply(Op::Lend, _), [Value::Name(_)]) => quote!(&mut { #(#operands)* }),
 
@@ -126,9 +126,9 @@ fn apply(access: &Access<'_>, op: &Op, operands: &[Code]) -> Code {
         Op::Evaluate(id) | Op::MayRun(id) | Op::MayFail(id) | Op::Item(id) | Op::HasNext(id) => {
             on_expression(access, op, id, operands)
         }
-        Op::Constant(id, _) | Op::Notes(id) | Op::HasPending(id) | Op::Blank(id) => {
-            on_subtree(access, op, id)
-        }
+        Op::Constant(slot, name) => types::of_memory(access, slot, name),
+        Op::Memory(slot, name) => invoke(types::of_memory(access, slot, name), operands),
+        Op::Notes(slot) => notes::borrow(access, slot),
         Op::IsDue(id) | Op::Compare(id) | Op::Peek(id) | Op::IsMissing(id) | Op::Make(id) => {
             on_slot(access, op, id, operands)
         }
@@ -139,22 +139,6 @@ fn apply(access: &Access<'_>, op: &Op, operands: &[Code]) -> Code {
         }
         // It is never an operand.
         Op::TryOpen(_) => Code::new(),
-    }
-}
-
-fn on_subtree(access: &Access<'_>, op: &Op, id: SlotId) -> Code {
-    let subtree = types::subtree_as(access, id, "Memory");
-    match *op {
-        Op::Constant(_, name) => {
-            let name = ident(name);
-            quote!(#subtree::#name)
-        }
-        Op::Blank(_) => quote!(&mut #subtree::idle()),
-        Op::HasPending(_) => {
-            let place = access.place(id);
-            quote!(#subtree::has_pending(&#place))
-        }
-        _ => notes::borrow(access, id),
     }
 }
 

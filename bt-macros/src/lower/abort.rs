@@ -188,10 +188,11 @@ pub fn has_pending(cx: &Cx<'_>, id: NodeId) -> Value {
     let thread = cx[id].thread;
     let in_thread = |&it: &NodeId| cx[it].thread == thread && cx[it].can_pend;
     let inside = cx.branch_ids(id).filter(in_thread).map(|below| {
-        let subtree = cx.slot(below, is!(SubtreeRun)).map(Op::HasPending);
+        let subtree = cx.slot(below, is!(SubtreeRun));
+        let subtree = subtree.map(|it| apply!(Op::Memory(it, "has_pending"), Borrow(it)));
         let threads = cx[below].threads.iter();
         let threads = threads.map(|&it| has_pending(cx, cx[it].top));
-        cx[below].is_running() & subtree.map_or_else(|| Value::any(threads), Value::from)
+        cx[below].is_running() & subtree.unwrap_or_else(|| Value::any(threads))
     });
     !has_reason(cx, thread, only(Reason::NONE)) | Value::any(inside)
 }

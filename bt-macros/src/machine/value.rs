@@ -78,6 +78,8 @@ pub enum Op {
     Linked(FunctionId),
     /// A constant of the subtree that has this slot.
     Constant(SlotId, &'static str),
+    /// A function of its `Memory`.
+    Memory(SlotId, &'static str),
     /// An option of a borrow of a subtree's notes.
     Notes(SlotId),
     /// Has the function's `Look` note a gate in this flag. The operands are the gate, and whether it is open.
@@ -94,10 +96,6 @@ pub enum Op {
     WithTicketsFrom,
     /// A random `u32`.
     Draw,
-    /// Whether a task is pending in the subtree with this run memory.
-    HasPending(SlotId),
-    /// A borrow of what the slot would start as, for code that runs while it does not exist.
-    Blank(SlotId),
 
     Evaluate(ExpressionId),
     /// A constant: whether the type of an action can stand for `Running`.

@@ -68,7 +68,12 @@ impl Port {
     }
 
     #[inline]
-    pub fn is_cancelling(self) -> bool {
+    pub(crate) fn phase(self) -> u32 {
+        self.0 as u32
+    }
+
+    #[inline]
+    pub(crate) fn is_cancelling(self) -> bool {
         matches!(self.0, Phase::Aborted | Phase::Cancelling)
     }
 }

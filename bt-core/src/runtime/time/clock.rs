@@ -4,8 +4,6 @@ use super::{Instant, LONG_STEP, RestingClock, Span};
 
 pub trait TreeClock: Copy {
     const NEW: Self;
-    /// Whether it keeps the time at all.
-    const COUNTS: bool = true;
     /// Whether it heeds an [`Alarm`].
     const HAS_ALARM: bool = false;
 
@@ -53,7 +51,6 @@ pub struct NoClock;
 
 impl TreeClock for NoClock {
     const NEW: Self = Self;
-    const COUNTS: bool = false;
 
     #[inline(always)]
     fn now(&self) -> Instant {

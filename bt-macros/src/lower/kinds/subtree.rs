@@ -204,7 +204,7 @@ pub fn dry_run<'t>(cx: &mut Cx<'t>, id: NodeId, subtree: &'t Subtree, exits: Exi
     if !subtree.arguments.is_empty() {
         return cx.jump(running);
     }
-    let run = Op::Blank(cx.slot_of(id, is!(SubtreeRun)));
+    let run = Op::Memory(cx.slot_of(id, is!(SubtreeRun)), "idle").lend();
     let params = evaluate(cx, id, "params", Form::Params(subtree)).lend();
     let link = refusal::link(cx, id, None);
     let ask = apply!("IdleStep", run, params, link, Local::Sleep);
