@@ -193,8 +193,8 @@ kinds! {
     Chance(probability: Probability) => wrappers::chance(probability), { works: true },
         Spec::new("Chance", Arity::One, |node| node.probability().map(Kind::Chance))
             .takes(PROBABILITY).aka(&["Probability"]);
-    Let(variable: Variable, value: Expr) => wrappers::let_(variable, value), { passes_on: true },
-        Spec::new("Let", Arity::One, |node| node.variable("=").map(|(name, value)| Kind::Let(name, value)))
+    Let(it: Let) => wrappers::let_(it), { passes_on: true },
+        Spec::new("Let", Arity::One, |node| node.variable("=").map(|(variable, value)| Kind::Let(Let { variable, value })))
             .takes(LET).aka(&["SetBlackboard", "SetVar", "NewScope"]);
     ForEach(each: ForEach) => loops::for_each(each), { suspends: true },
         Spec::new("ForEach", Arity::One, |node| node.for_each())

@@ -31,7 +31,6 @@ pub(crate) mod relay;
 pub(crate) mod report;
 mod table;
 pub(crate) mod text;
-
 pub(crate) mod tracer;
 #[allow(missing_docs, reason = "only generated code sees it")]
 mod values;

@@ -68,7 +68,7 @@ pub trait Observer {
     /// A node may have several values, and one may turn out to be empty.
     fn value(&mut self, node: Node, value: impl Display);
 
-    /// It is told of each timer and [plain field](crate::runtime::Plain) that can still matter.
+    /// It is told of each timer and [plain field](crate::runtime::Reused) that can still matter.
     fn reading(&mut self, _: Reading) {}
 }
 

@@ -84,6 +84,9 @@ pub trait Subtree {
     /// Whether its first node that is no wrapper is a composite.
     #[doc(hidden)]
     const BEGINS_WITH_COMPOSITE: bool = false;
+    /// Whether it has more than one `Subtree` node.
+    #[doc(hidden)]
+    const HAS_SEVERAL_SUBTREES: bool = false;
     #[doc(hidden)]
     const UNUSED: Self::Kept;
 
@@ -141,8 +144,9 @@ pub trait Branch<C: ?Sized>: Memory {
         work: Option<&mut bool>,
     ) -> Status;
 
-    /// The same, but always inlined.
-    fn inline_tick_branch<P: Probe>(
+    /// The same for a tree that has several subtrees. Were that inlined, code would multiply with each level.
+    #[inline(never)]
+    fn call_tick<P: Probe>(
         run: &mut Self::Run,
         kept: &mut Self::Kept,
         params: &mut Self::Params,
@@ -153,7 +157,9 @@ pub trait Branch<C: ?Sized>: Memory {
         waits: &mut bool,
         notes: Option<&mut Self::Notes>,
         work: Option<&mut bool>,
-    ) -> Status;
+    ) -> Status {
+        Self::tick_branch(run, kept, params, ctx, dt, probe, now, waits, notes, work)
+    }
 
     /// Gives `Running` while the abort is pending, and then `Failure`.
     fn abort_branch<P: Probe>(

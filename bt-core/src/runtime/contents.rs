@@ -73,23 +73,23 @@ impl<T: Inspect<Run: Debug, Kept: Debug>> Debug for Contents<T> {
 /// A field that nodes take turns in. It keeps its last value after its node has ended, so the traits that a tree
 /// derives pass over it, and those of [`Contents`] read it while it is live.
 #[derive(Clone, Copy)]
-pub struct Plain<T>(pub T);
+pub struct Reused<T>(pub T);
 
-impl<T> PartialEq for Plain<T> {
+impl<T> PartialEq for Reused<T> {
     #[inline]
     fn eq(&self, _: &Self) -> bool {
         true
     }
 }
 
-impl<T> Eq for Plain<T> {}
+impl<T> Eq for Reused<T> {}
 
-impl<T> Hash for Plain<T> {
+impl<T> Hash for Reused<T> {
     #[inline]
     fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
-impl<T> Debug for Plain<T> {
+impl<T> Debug for Reused<T> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str("..")
     }

@@ -170,7 +170,7 @@ impl<T: Root> Contents<T> {
     {
         let Self { run, kept, .. } = self;
         let params = &mut { T::NO_PARAMS };
-        T::inline_tick_branch(
+        T::tick_branch(
             run,
             kept,
             params,

@@ -116,12 +116,18 @@ steps! {
     /// While an abort from above is pending, this only carries it on.
     TickStep<'a, Run, Params, Notes>(run: &'a mut Run, params: &'a mut Params, link: Link<'a, Notes>, waits: &'a mut bool) =>
         link.call(!T::CAN_SKIP_WORK, #[inline(always)] |notes, work| {
-            tick_apart::<T, C>(run, kept, params, ctx, dt, now, probe, waits, notes, work)
+            if T::HAS_SEVERAL_SUBTREES {
+                T::call_tick(run, kept, params, ctx, dt, probe, now, waits, notes, work)
+            } else {
+                tick_apart::<T, C>(run, kept, params, ctx, dt, now, probe, waits, notes, work)
+            }
         });
     /// The same for a parent's only subtree, which a host can afford to copy.
     OnlyTickStep<'a, Run, Params, Notes>(run: &'a mut Run, params: &'a mut Params, link: Link<'a, Notes>, waits: &'a mut bool) =>
         link.call(!T::CAN_SKIP_WORK, #[inline(always)] |notes, work| {
-            if cfg!(target_os = "none") {
+            if T::HAS_SEVERAL_SUBTREES {
+                T::call_tick(run, kept, params, ctx, dt, probe, now, waits, notes, work)
+            } else if cfg!(target_os = "none") {
                 tick_apart::<T, C>(run, kept, params, ctx, dt, now, probe, waits, notes, work)
             } else {
                 T::tick_branch(run, kept, params, ctx, dt, probe, now, waits, notes, work)

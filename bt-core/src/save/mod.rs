@@ -53,7 +53,6 @@ pub mod generated {
     pub use super::format2::Name;
     pub use super::frame::Frame;
     pub use super::load::deserialize;
-
     pub use super::read::Reader;
     pub use super::read_slot::Loading;
     pub use super::saved::{Savable, Saved};

@@ -6,7 +6,6 @@
 use serde::de::SeqAccess;
 
 use super::form::{Entry, Fact};
-
 use super::read::Reader;
 use super::read_slot::Loading;
 use super::saved::Saved;

@@ -2,12 +2,7 @@
 //!
 //! A scope with several states has another enum inside it, so scopes nest as their nodes do.
 
-use std::collections::BTreeSet;
-use std::ops::Range;
-
-use super::{Enum, EnumId, FieldId, Layout, Storage, Variant, VariantId};
-use crate::machine::{Machine, Role, SlotId, ThreadId, only, push};
-use crate::tree::NodeId;
+use super::prelude::*;
 
 struct Allocator<'a> {
     machine: &'a Machine<'a>,

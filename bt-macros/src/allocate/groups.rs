@@ -1,8 +1,7 @@
 //! A pattern costs rustc as much as its variant has fields, named or not. So that the cost of a wide
 //! `Parallel` stays linear, a variant that holds many threads has them in tuples.
 
-use super::{FieldId, Layout};
-use crate::machine::{Machine, SlotId, is};
+use super::prelude::*;
 
 // CI also runs the random trees with tiny limits.
 const MOST_LOOSE: usize = if cfg!(bt_tiny_functions) { 0 } else { 32 };

@@ -1,10 +1,7 @@
 //! Plain fields of different types never overlap, nor does one overlap a subtree's memory. Variants do, so
 //! the timers and counters of a few leaves go in their states' variants if that saves bytes.
 
-use std::collections::BTreeSet;
-
-use super::Layout;
-use crate::machine::{Machine, SlotId, ThreadId, is};
+use super::prelude::*;
 
 /// Each use of a field in a variant takes a pattern, so one that more leaves share stays plain.
 const MOST_LEAVES: usize = 8;

@@ -10,13 +10,17 @@ mod leaves;
 mod plain;
 mod storage;
 
-use std::collections::BTreeSet;
-use std::ops::Range;
+/// The words that all of allocation uses.
+mod prelude {
+    pub use std::collections::{BTreeMap, BTreeSet};
+    pub use std::ops::Range;
 
+    pub use super::{Enum, EnumId, FieldId, Layout, Place, Storage, Variant, VariantId};
+    pub use crate::{machine::*, tree::NodeId};
+}
+
+use prelude::*;
 pub use storage::{Clock, Storage};
-
-use crate::machine::{Lifetime, Machine, Role, SlotId, ThreadId, ids, index, push};
-use crate::tree::NodeId;
 
 #[derive(Default)]
 pub struct Layout {
@@ -42,9 +46,7 @@ pub enum Place {
     Flag(usize),
     /// A variable of the function, since its node is never running between ticks.
     Local,
-    /// A reason that the tag stands for.
-    InTag,
-    /// Not in run memory, but where its lifetime says.
+    /// Not in run memory, but where its lifetime says. A reason that the tag stands for is nowhere.
     Outside,
 }
 
@@ -100,12 +102,10 @@ pub fn allocate(machine: &Machine<'_>) -> Layout {
 fn arrange(machine: &Machine<'_>, moved: &BTreeSet<SlotId>) -> Layout {
     let is_in_tag = |role| matches!(role, Role::Reason(it) if machine[it].reason_in_tag);
     let places = machine.slots.iter().map(|slot| match slot.lifetime {
-        _ if is_in_tag(slot.role) => Place::InTag,
+        _ if is_in_tag(slot.role) => Place::Outside,
         // Until they are given another.
         Lifetime::Run | Lifetime::Always | Lifetime::Scoped(_) | Lifetime::Peeked => Place::Local,
-        Lifetime::Kept | Lifetime::Param | Lifetime::Argument | Lifetime::InParent => {
-            Place::Outside
-        }
+        _ => Place::Outside,
     });
     let mut layout = Layout {
         places: places.collect(),

@@ -1,14 +1,13 @@
 //! Gives out plain fields and flags as a stack is given out: a node takes the next free ones of each
 //! type, and siblings that never overlap start from the same.
 
-use std::collections::BTreeMap;
-
-use super::{Layout, Place, Storage};
-use crate::machine::{Machine, SlotId, ThreadId};
-use crate::tree::NodeId;
+use super::prelude::*;
 
 /// How many of each type are in use.
 type Used = BTreeMap<Storage, usize>;
+
+/// Gives a slot the next of its type.
+type Take<'a> = dyn FnMut(SlotId, &mut Used) + 'a;
 
 pub fn allocate(machine: &Machine<'_>, layout: &mut Layout) {
     let storage =
@@ -50,12 +49,7 @@ pub fn allocate(machine: &Machine<'_>, layout: &mut Layout) {
 }
 
 /// Returns the most that is ever in use while the branch runs.
-fn take_in_branch(
-    machine: &Machine<'_>,
-    id: NodeId,
-    above: &Used,
-    take: &mut dyn FnMut(SlotId, &mut Used),
-) -> Used {
+fn take_in_branch(machine: &Machine<'_>, id: NodeId, above: &Used, take: &mut Take<'_>) -> Used {
     let node = &machine[id];
     let mut most = above.clone();
     let slots = node.slots.iter().filter(|_| node.can_run);

@@ -1,6 +1,6 @@
 //! The types of the slots that are plain fields. Slots of one type can share a field.
 
-use crate::machine::{Lifetime, Machine, Role, SlotId};
+use super::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Storage {

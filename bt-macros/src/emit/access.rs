@@ -5,9 +5,7 @@
 //! leaves the function in a way that adds no code, and never panics.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
-use std::rc::Rc;
 
 use super::memory::field_name;
 use super::prelude::*;
@@ -56,11 +54,8 @@ pub fn slot_name(program: &Program<'_>, slot: SlotId) -> Ident {
 
 /// `&mut` or `&`.
 pub fn borrow(is_exclusive: bool) -> Code {
-    if is_exclusive {
-        quote!(&mut)
-    } else {
-        quote!(&)
-    }
+    let mutable = is_exclusive.then(|| quote!(mut));
+    quote!(&#mutable)
 }
 
 impl<'a> Access<'a> {
@@ -140,13 +135,11 @@ impl<'a> Access<'a> {
     }
 
     /// The inverse of [`Self::read`].
-    pub fn write(&self, slot: SlotId, value: &Code) -> Code {
+    pub fn write(&self, slot: SlotId, to: &Code) -> Code {
         match self.place(slot) {
-            it if types::is_optional_reason(self, slot) => {
-                quote!(__bt::Reason::set(&mut #it, #value))
-            }
-            it if types::is_number(self, slot) => quote!(#it = #value as _),
-            it => quote!(#it = #value),
+            it if types::is_optional_reason(self, slot) => quote!(__bt::Reason::set(&mut #it, #to)),
+            it if types::is_number(self, slot) => quote!(#it = #to as _),
+            it => quote!(#it = #to),
         }
     }
 

@@ -3,7 +3,6 @@
 //! rustc reports generated tokens at the whole invocation, and shows a missing trait once for each
 //! span that needs it.
 
-use std::collections::HashMap;
 use std::ptr;
 
 use super::prelude::*;

@@ -3,19 +3,10 @@
 //! A block with only one way in is written in place of that jump. Any other has a label: `break` out
 //! of a labeled block is a jump forward, so that opens before the first jump and closes where it lands.
 
-use std::collections::HashMap;
-
 use super::prelude::*;
 
 /// The time that rustc takes to check a `match` with guards grows much faster than its arms.
 const MOST_GUARDED_ARMS: usize = 256;
-/// These functions have none.
-const COLD: [Purpose; 4] = [
-    Purpose::IdleFor,
-    Purpose::Notify,
-    Purpose::NotifyThread,
-    Purpose::Part,
-];
 
 pub fn write(function: &Function, access: &Access<'_>) -> Code {
     let mut labeled = function.reachable();
@@ -163,8 +154,9 @@ impl Body<'_> {
             }
             End::Dispatch(id, phase, arms, _) => {
                 let thread = &access[*id];
-                let has_guards =
-                    !COLD.contains(&self.function.purpose) && arms.len() <= MOST_GUARDED_ARMS;
+                let cold = [Purpose::IdleFor, Purpose::Notify, Purpose::Part];
+                let is_cold = cold.contains(&self.function.purpose);
+                let has_guards = !is_cold && arms.len() <= MOST_GUARDED_ARMS;
                 let patterns = arms.iter().map(|(states, _)| {
                     let pattern = states::pattern(access, *id, states, *phase);
                     // A state that cannot occur gets an arm that the optimizer removes.

@@ -53,9 +53,7 @@ pub fn thread_function(program: &Program<'_>, id: ThreadId) -> Code {
         let [index, first] = [index, node.map_or(top.0, |it| it.0 + 1)].map(number);
         quote!(#index => (#first, #plan),)
     });
-    let reports = program
-        .nodes_in(id)
-        .filter_map(|it| report_node(&access, it));
+    let reports = (program.nodes_in(id)).filter_map(|it| report_node(&access, it));
     let notes = (id == ThreadId::ROOT).then(|| quote!(notes: <Self as __bt::Memory>::Notes,));
     let watches = watches::of_thread(program, id);
     quote! {

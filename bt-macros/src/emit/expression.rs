@@ -1,19 +1,17 @@
 //! Gives each of the user's expressions a function, whose parameters are all that it can [see](scope).
 
-use std::collections::HashSet;
-
 use syn::spanned::Spanned;
 
 use super::blame::{at_ends, at_kind, ends, stored, subtree_type};
 use super::prelude::*;
 use super::scope::Scope;
 
-pub fn name(program: &Program<'_>, id: ExpressionId) -> Ident {
+pub fn name(program: &Program<'_>, id: ExprId) -> Ident {
     program.function_name(program[id].node, program[id].name)
 }
 
 /// The constant that says whether an action may run, and whether it may fail.
-pub fn results_name(program: &Program<'_>, action: ExpressionId) -> Ident {
+pub fn results_name(program: &Program<'_>, action: ExprId) -> Ident {
     format_ident!("__RESULTS_{}", program[action].node.0)
 }
 
@@ -22,24 +20,23 @@ pub fn results_name(program: &Program<'_>, action: ExpressionId) -> Ident {
 /// Expressions of nodes that can never be reached are checked too, and the calls keep rustc from taking what they
 /// use for dead code. They find `ctx` and `probe` in scope. An `allow` would fail under a user's `forbid`.
 pub fn items(program: &Program<'_>) -> [Code; 3] {
-    let machine = program.machine;
-    let blocks = (machine.functions.iter())
+    let blocks = (program.functions.iter())
         .flat_map(|it| it.reachable().into_iter().map(|label| &it[label]));
-    let at_start = machine.start.statements.iter().flat_map(Statement::values);
-    let at_start = at_start.chain(machine.start.values.iter().map(|it| &it.1));
+    let at_start = program.start.statements.iter().flat_map(Statement::values);
+    let at_start = at_start.chain(program.start.values.iter().map(|it| &it.1));
     let values = (blocks.flat_map(Block::values)).chain(at_start.flat_map(Value::parts));
     let used = values.filter_map(|it| match it.op()? {
         Op::Evaluate(id) | Op::Item(id) => Some(*id),
         _ => None,
     });
-    let used: HashSet<_> = (used.chain(machine.nodes.iter().filter_map(|it| it.on))).collect();
+    let used: HashSet<_> = (used.chain(program.nodes.iter().filter_map(|it| it.on))).collect();
 
-    let mut ids: Vec<_> = (0..machine.expressions.len()).map(ExpressionId).collect();
-    ids.retain(|&id| !machine[id].is_copy && !machine[id].form.stands_in_lane());
-    ids.sort_by_key(|&id| machine[id].node);
+    let mut ids: Vec<_> = (0..program.expressions.len()).map(ExprId).collect();
+    ids.retain(|&id| !program[id].is_copy && !program[id].form.stands_in_lane());
+    ids.sort_by_key(|&id| program[id].node);
     let results = ids.iter().filter_map(|&id| {
         let [constant, action] = [results_name, name].map(|it| it(program, id));
-        (matches!(machine[id].form, Form::Action(_)) && !program.context.is_open())
+        (matches!(program[id].form, Form::Action(_)) && !program.context.is_open())
             .then(|| quote!(const #constant: (__bool, __bool) = __bt::results(&Self::#action);))
     });
     let unused = ids.iter().filter(|it| !used.contains(it));
@@ -49,7 +46,7 @@ pub fn items(program: &Program<'_>) -> [Code; 3] {
 }
 
 /// A call, within [`Access::with_slots`] of the expression's variables.
-pub fn call(access: &Access<'_>, id: ExpressionId, operands: &[Code]) -> Code {
+pub fn call(access: &Access<'_>, id: ExprId, operands: &[Code]) -> Code {
     let form = access[id].form;
     let name = name(access, id);
     let borrow = borrow(form.writes());
@@ -57,15 +54,14 @@ pub fn call(access: &Access<'_>, id: ExpressionId, operands: &[Code]) -> Code {
     let variables = variables.map(|place| quote!(#borrow #place));
     let seen = scope::list(access.header, quote!(#borrow *ctx), quote!(dt), variables);
     let seen = scope::arguments(form, &seen);
-    let is_wrapped = matches!(
-        form,
-        Form::Arm(_) | Form::Lock(_) | Form::On(..) | Form::Step(_)
-    );
-    let answer = is_wrapped.then(|| quote!(.__answer()));
+    let answer = match form {
+        Form::Arm(_) | Form::Lock(_) | Form::On(..) | Form::Step(_) => quote!(.__answer()),
+        _ => quote!(),
+    };
     quote!(Self::#name(#(#operands,)* #seen) #answer)
 }
 
-fn mention(program: &Program<'_>, id: ExpressionId) -> Code {
+fn mention(program: &Program<'_>, id: ExprId) -> Code {
     let name = name(program, id);
     let any = quote!(__bt::any());
     // Only the arguments of generic types need to be more than `any`.
@@ -82,7 +78,7 @@ fn mention(program: &Program<'_>, id: ExpressionId) -> Code {
     quote!(if false { let _ = Self::#name(#operands #seen); })
 }
 
-fn function(program: &Program<'_>, id: ExpressionId) -> Code {
+fn function(program: &Program<'_>, id: ExprId) -> Code {
     let node = program[id].node;
     let scope = Scope::new(program, &program[id]);
     let at = at_kind(program, node);
@@ -157,7 +153,7 @@ fn function(program: &Program<'_>, id: ExpressionId) -> Code {
             [quote!(__bt::futures::Polled), poll(&ty, leaf)]
         }
         Form::On(on, ty) => return task_function(program, &name, on, ty, &scope),
-        Form::Step(subtree) => return step_function(program, &name, node, subtree, &scope),
+        Form::Step(subtree) => return step_function(program, &name, id, subtree),
         Form::Lent(_) | Form::Then(_) => return Code::new(),
     };
     let parameters = scope.parameters(program[id].form);
@@ -272,13 +268,9 @@ fn task_function(program: &Program<'_>, name: &Ident, on: &Expr, ty: &Type, scop
 }
 
 /// The context that `on` gives may be a temporary, so the call is made where it is evaluated.
-fn step_function(
-    program: &Program<'_>,
-    name: &Ident,
-    id: NodeId,
-    it: &Subtree,
-    scope: &Scope,
-) -> Code {
+fn step_function(program: &Program<'_>, name: &Ident, of: ExprId, it: &Subtree) -> Code {
+    let scope = Scope::new(program, &program[of]);
+    let id = program[of].node;
     borrow!(program => context, header);
     let [kept, step, dt, now, probe] = ["kept", "step", "dt", "now", "probe"].map(hidden);
     let written = &it.ty;
@@ -286,7 +278,7 @@ fn step_function(
     let own = Ident::new("__ctx", ty.span());
     let [parameter, clause] = context.generics_if(it.on.is_none());
     let [parameters, prelude, ctx] = match it.on.as_ref().map(operand) {
-        Some(on) => [scope.parameters(Form::Step(it)), scope.prelude.clone(), on],
+        Some(on) => [scope.parameters(Form::Step(it)), scope.prelude, on],
         None => [quote!(#own: &mut #context), quote!(), quote!(#own)],
     };
     let mut take = quote!(__bt::take_step::<#ty, _>);

@@ -3,8 +3,6 @@
 //! They are bits of one array. A small processor takes four instructions to change a bit and two to
 //! store a byte, so there a few flags are spread out to a byte each.
 
-use std::collections::BTreeSet;
-
 use super::prelude::*;
 
 fn can_spread(program: &Program<'_>) -> bool {

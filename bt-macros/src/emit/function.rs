@@ -1,24 +1,25 @@
 //! The signatures and variables of a machine's functions.
 
-use super::blocks;
 use super::prelude::*;
+#[allow(clippy::enum_glob_use, reason = "most of this goes by purpose")]
+use crate::machine::Purpose::*;
 
 pub fn name(program: &Program<'_>, id: FunctionId) -> Ident {
     let of_node = |what| program.function_name(program[id].node, what);
     match program[id].purpose {
-        Purpose::Tick => ident("inline_tick_branch"),
-        Purpose::RootLook => ident("look_branch"),
-        Purpose::Abort => ident("abort_branch"),
-        Purpose::IdleFor => ident("idle_branch"),
-        Purpose::Alarm => ident("alarm_branch"),
-        Purpose::Rest => ident("rest_branch"),
-        Purpose::Notify => ident("notify_branch"),
-        Purpose::Foresee => ident("foresee_branch"),
-        Purpose::NotifyThread => of_node("notify"),
-        Purpose::Look => of_node("look"),
-        Purpose::Stop => of_node("stop"),
-        Purpose::Step => of_node("step"),
-        Purpose::Part => format_ident!("__part_{}", id.0),
+        Tick => ident("tick_branch"),
+        RootLook => ident("look_branch"),
+        Abort => ident("abort_branch"),
+        IdleFor => ident("idle_branch"),
+        Alarm => ident("alarm_branch"),
+        Rest => ident("rest_branch"),
+        Notify if program[id].node == NodeId::ROOT => ident("notify_branch"),
+        Foresee => ident("foresee_branch"),
+        Notify => of_node("notify"),
+        Look => of_node("look"),
+        Stop => of_node("stop"),
+        Step => of_node("step"),
+        Part => format_ident!("__part_{}", id.0),
     }
 }
 
@@ -30,21 +31,15 @@ pub fn variable_name(program: &Program<'_>, variable: Named) -> Ident {
     ident(&name.replace('(', "_").replace(')', ""))
 }
 
-/// Were a tree inlined with several subtrees in it, code would multiply with each level.
-pub fn inline_unless_shared(program: &Program<'_>, inline: Code) -> Code {
-    let second = program.subtrees().nth(1);
-    second.map_or(inline, |_| quote!(#[inline(never)]))
-}
-
 /// The methods of `Branch`, and the tree's own functions. The tick begins with the `assertions`, and `idle_for`
 /// with the `mentions`.
 pub fn items(program: &Program<'_>, assertions: &Code, mentions: &Code) -> [Code; 2] {
     let [mut methods, mut own] = [Code::new(), Code::new()];
     for id in (0..program.functions.len()).map(FunctionId) {
         let first = match program[id].purpose {
-            Purpose::Part => continue,
-            Purpose::Tick | Purpose::Abort => Some(assertions),
-            purpose => Some(mentions).filter(|_| purpose == Purpose::IdleFor),
+            Part => continue,
+            Tick | Abort => Some(assertions),
+            purpose => Some(mentions).filter(|_| purpose == IdleFor),
         };
         let [whole, parts] = with_parts(program, id, first);
         let is_method = is_method(program, id);
@@ -61,14 +56,14 @@ fn is_method(program: &Program<'_>, id: FunctionId) -> bool {
 
 fn with_parts(program: &Program<'_>, id: FunctionId, first: Option<&Code>) -> [Code; 2] {
     let Function { purpose, parts, .. } = &program[id];
-    let mut access = Access::exclusive(program, answer(Purpose::Part).1);
+    let mut access = Access::exclusive(program, answer(Part).1);
     access.variables.borrow_mut().is_part = true;
     let bodies = parts.iter().map(|&it| blocks::write(&program[it], &access));
     let bodies: Vec<_> = bodies.collect();
     let shared = access.variables.take().named;
     let types = shared.iter().map(|&it| declaration(program, it).0);
     let locals = quote!(locals: &mut (#(#types,)*));
-    let parts = (parts.iter()).map(|&it| signature(program, it, *purpose, false, Some(&locals)));
+    let parts = (parts.iter()).map(|&it| signature(program, it, *purpose, Some(&locals)));
 
     access.variables.borrow_mut().shared = shared.len();
     access.variables.borrow_mut().named = shared;
@@ -81,8 +76,8 @@ fn with_parts(program: &Program<'_>, id: FunctionId, first: Option<&Code>) -> [C
         let (ty, first) = declaration(program, variable);
         quote!(let mut #name: #ty = #first;)
     });
-    let opening = opening(program, &program[id]);
-    let signature = signature(program, id, *purpose, opening.is_some(), None);
+    let opening = is_method(program, id).then(|| opening(program, &program[id]));
+    let signature = signature(program, id, *purpose, None);
     let whole = quote!(#signature { #first #opening #(#lets)* #body });
     [whole, quote!(#(#parts { #bodies })*)]
 }
@@ -90,72 +85,61 @@ fn with_parts(program: &Program<'_>, id: FunctionId, first: Option<&Code>) -> [C
 /// What a function returns, and how it gives up if a slot is not there.
 fn answer(purpose: Purpose) -> (Code, Code) {
     match purpose {
-        Purpose::Stop => (quote!(u32), quote!(return 0)),
-        Purpose::Alarm | Purpose::Rest | Purpose::Look | Purpose::RootLook => {
-            (quote!(bool), quote!(return false))
-        }
+        Stop => (quote!(u32), quote!(return 0)),
+        Alarm | Rest | Look | RootLook => (quote!(bool), quote!(return false)),
         // That is the last return of the whole function, whose answer is one of these.
-        Purpose::Part => (quote!(u32), quote!(return 0xFFFF_FFFF)),
+        Part => (quote!(u32), quote!(return 0xFFFF_FFFF)),
         _ => (quote!(Status), quote!(return __Running)),
     }
 }
 
-/// For a function that is given `Memory::Kept`, the statements that make that `__Kept`.
-fn opening(program: &Program<'_>, function: &Function) -> Option<Code> {
+/// A method is given `Memory::Kept`. These statements make that `__Kept`.
+fn opening(program: &Program<'_>, function: &Function) -> Code {
     let open = |status| kept::open(program, &quote!(return #status));
     let start = || kept::start(program);
+    let start_all = quote!(<Self as __bt::Branch<_>>::start_branch(kept, ctx, dt, probe, now););
     let statements = match function.purpose {
-        Purpose::Tick => [kept::start_all(program), open(quote!(__Failure))],
-        Purpose::RootLook => [start(), open(quote!(false))],
+        Tick if program.subtree_starts.is_empty() => [start(), open(quote!(__Failure))],
+        Tick => [Some(start_all), open(quote!(__Failure))],
+        RootLook => [start(), open(quote!(false))],
         // An abort may tick what cannot be interrupted, and that needs whatever a load has left to make.
-        Purpose::Abort => [
-            open(quote!(__Failure)),
-            start().filter(|_| program.is_saved),
-        ],
-        Purpose::IdleFor => {
+        Abort if program.is_saved => [open(quote!(__Failure)), start()],
+        Abort => [open(quote!(__Failure)), None],
+        IdleFor => {
             let wake = quote!(probe.suspect(0); probe.wake(sleep); return __Running);
             [kept::open_whole(program, &wake), None]
         }
-        Purpose::Notify | Purpose::Foresee => [open(quote!(__Running)), None],
-        Purpose::Alarm | Purpose::Rest => {
-            let mut values = function.blocks.iter().flat_map(Block::values);
-            let is_used = values.any(|it| value::uses_kept(program, it));
+        Alarm | Rest => {
+            let values = function.blocks.iter().flat_map(Block::values);
+            let mut slots = values.flat_map(|it| value::slots_in(program, it));
+            let is_used = slots.any(|it| program[it].lifetime == Lifetime::Kept);
             let is_needed = is_used || program.is_saved || !function.parts.is_empty();
             let open = kept::open_whole(program, &quote!(return false));
             [open.filter(|_| is_needed), None]
         }
-        _ => return None,
+        _ => [open(quote!(__Running)), None],
     };
-    Some(quote!(#(#statements)*))
+    quote!(#(#statements)*)
 }
 
 /// `of` is the purpose of the whole function, and `locals` a part's last parameter.
-fn signature(
-    program: &Program<'_>,
-    id: FunctionId,
-    of: Purpose,
-    has_opening: bool,
-    locals: Option<&Code>,
-) -> Code {
+fn signature(program: &Program<'_>, id: FunctionId, of: Purpose, locals: Option<&Code>) -> Code {
     borrow!(program => context, arguments);
     let purpose = program[id].purpose;
     let is_method = is_method(program, id);
     let inline = match purpose {
         // The choice is left to the public method, or the parent, that these are the body of.
-        Purpose::Tick | Purpose::RootLook | Purpose::Alarm | Purpose::Rest => {
-            quote!(#[inline(always)])
-        }
-        Purpose::Part => quote!(#[inline(never)]),
-        _ if is_method => inline_unless_shared(program, quote!(#[inline])),
+        Tick | RootLook | Alarm | Rest => quote!(#[inline(always)]),
+        Part => quote!(#[inline(never)]),
+        // Were a tree inlined with several subtrees in it, code would multiply with each level.
+        _ if is_method && program.subtrees().nth(1).is_some() => quote!(#[inline(never)]),
+        _ if is_method => quote!(#[inline]),
         // Where flash is scarce, only the smallest are worth copying.
         _ => quote!(#[cfg_attr(not(target_os = "none"), inline)]),
     };
-    let kept = if has_opening {
-        quote!(<Self as __bt::Memory>::Kept)
-    } else {
-        quote!(__Kept #arguments)
-    };
-    let is_look = of == Purpose::RootLook;
+    let kept = is_method.then(|| quote!(Self::Kept));
+    let kept = kept.unwrap_or(quote!(__Kept #arguments));
+    let is_look = of == RootLook;
     let params = ident(if is_look { "Arguments" } else { "Params" });
     let parameters = purpose.parameters().iter().map(|&local| {
         let name = variable_name(program, Named::Local(local));
@@ -190,10 +174,7 @@ fn declaration(program: &Program<'_>, variable: Named) -> (Code, Code) {
             Local::Below(_) => (quote!(__bt::Instant), quote!(__bt::Instant::ZERO)),
             Local::Notes => borrowed(quote!(<Self as __bt::Memory>::Notes)),
             Local::Work => borrowed(quote!(__bool)),
-            Local::Looked => (
-                runtime("Look"),
-                quote!(__bt::Look::new(__bt::Aim::Test, 0, 0)),
-            ),
+            Local::Looked => (runtime("Look"), runtime("Look::BLANK")),
             Local::Outcome => (quote!(__Outcome), quote!(__Outcome::Aborted)),
             Local::Now => (quote!(__Now), quote!()),
             Local::Waits => (quote!(&mut __bool), quote!()),

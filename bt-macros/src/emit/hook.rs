@@ -23,12 +23,8 @@ pub fn slots(program: &Program<'_>, node: SlotId) -> Vec<SlotId> {
 /// A hook that takes the context, and then the `operands`.
 pub fn with_context(access: &Access<'_>, node: SlotId, name: &str, operands: &[Code]) -> Code {
     let place = access.place(node);
-    let call = call(
-        access,
-        node,
-        name,
-        |ctx| quote!(&mut #place, #ctx #(#operands),*),
-    );
+    let arguments = |ctx| quote!(&mut #place, #ctx #(#operands),*);
+    let call = call(access, node, name, arguments);
     match catch_up(access, node, &place) {
         Some(catch_up) => quote!(({ #catch_up #call })),
         None => call,

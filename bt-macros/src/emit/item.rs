@@ -1,7 +1,7 @@
 //! The tree's struct and its `impl`s.
 
 use super::prelude::*;
-use super::{describe, labels, lanes, locals, outline, passing, root, rustdoc, save};
+use super::{describe, lanes, locals, outline, passing, root, rustdoc, save};
 
 pub fn items(program: &Program<'_>) -> Code {
     borrow!(program.header => attributes, cfgs, krate, lint_levels);
@@ -11,7 +11,10 @@ pub fn items(program: &Program<'_>) -> Code {
     let [expressions, results, mentions] = expression::items(program);
     let [methods, functions] = function::items(program, &in_tick, &mentions);
     let futures = lanes::function(program);
-
+    let branch = program.impl_for_context("Branch");
+    let start = kept::start_branch(program);
+    let inspect = program.impl_for_tree(quote!(__bt::Inspect));
+    let [outlines, walks] = [outline::constants, describe::trait_functions].map(|it| it(program));
     let items = [
         locals::hide_items(program),
         memory::items(program),
@@ -21,19 +24,15 @@ pub fn items(program: &Program<'_>) -> Code {
         notes::item(program).unwrap_or_default(),
         root::impls(program).unwrap_or_default(),
         memory_impl(program),
-        branch_impl(program, &methods),
-        inspect_impls(program),
+        quote!(#[doc(hidden)] #branch { #start #methods }),
+        quote!(#[doc(hidden)] #inspect { #outlines #walks }),
         blame::derive_markers(program),
         save::items(program).unwrap_or_default(),
     ];
     let lanes = lane_memory::functions(program);
     let own = [kept::start_function, draw_function, watches::root_table].map(|it| it(program));
-    let clocks = program
-        .thread_ids()
-        .map(|id| passing::advance_function(program, id));
-    let reports = program
-        .thread_ids()
-        .map(|id| describe::thread_function(program, id));
+    let clocks = (program.thread_ids()).map(|id| passing::advance_function(program, id));
+    let reports = (program.thread_ids()).map(|id| describe::thread_function(program, id));
     let bindings = blame::uses_of_bindings(program);
     let outline = rustdoc::outline_doc(program.tree);
     let declaration = declaration(program);
@@ -64,7 +63,12 @@ pub fn items(program: &Program<'_>) -> Code {
             const _: () = {
                 use __bt::{Passing as _, ShowVariable as _, SkipVariable as _, short::*};
                 #(#items)*
-                #inherent { #results #functions #lanes #(#own)* #(#clocks)* #(#reports)* }
+                #inherent {
+                    /// The tree's shape, subtrees included, as text, Mermaid or DOT.
+                    #[inline] #[must_use]
+                    pub const fn outline() -> &'static __bt::Outline { <Self as __bt::Inspect>::OUTLINE }
+                    #results #functions #lanes #(#own)* #(#clocks)* #(#reports)*
+                }
             };
         };
         #assertions #bindings
@@ -107,8 +111,7 @@ fn memory_impl(program: &Program<'_>) -> Code {
     let header = program.impl_for_tree(quote!(__bt::Memory));
     let arguments = &program.arguments;
     let [kept, unused] = kept::unused(program);
-    let params = params::name(program).into_token_stream();
-    let given = params::arguments_type(program);
+    let params = params::memory_items(program);
     let notes = notes::memory_items(program);
     let mode = lane_memory::constants(program);
     let constants = program.constants.iter().filter(|it| it.1.may_hold());
@@ -123,48 +126,10 @@ fn memory_impl(program: &Program<'_>) -> Code {
         #header {
             type Run = __Run #arguments;
             type Kept = #kept;
-            type Params = #params #arguments;
-            type Arguments = #given;
-
             const UNUSED: Self::Kept = #unused;
             #[inline(always)] fn idle() -> Self::Run { #idle }
             #[inline] fn has_pending(run: &Self::Run) -> __bt::bool { #has_pending }
-            #notes #mode #constants #time
+            #params #notes #mode #constants #time
         }
     }
-}
-
-fn branch_impl(program: &Program<'_>, methods: &Code) -> Code {
-    let context = &program.context;
-    let header = program.impl_for_context("Branch");
-    let start = kept::start_branch(program);
-    let inline = function::inline_unless_shared(program, quote!(#[inline(always)]));
-    quote! {
-        #[doc(hidden)]
-        #header {
-            #inline
-            fn tick_branch<__P: __Probe>(
-                run: &mut Self::Run, kept: &mut Self::Kept, params: &mut Self::Params, ctx: &mut #context, dt: __Duration,
-                probe: &mut __P, now: __Now, waits: &mut __bool, notes: __bt::Option<&mut Self::Notes>, work: __bt::Option<&mut __bool>,
-            ) -> __bt::Status { <Self as __bt::Branch<#context>>::inline_tick_branch(run, kept, params, ctx, dt, probe, now, waits, notes, work) }
-            #start #methods
-        }
-    }
-}
-
-fn inspect_impls(program: &Program<'_>) -> Code {
-    let inherent = program.impl_for_tree(quote!());
-    let inspect = program.impl_for_tree(quote!(__bt::Inspect));
-    let outlines = outline::constants(program);
-    let reports = describe::trait_functions(program);
-
-    quote! {
-    #[doc(hidden)]
-    #inspect { #outlines #reports }
-
-    #inherent {
-        /// The tree's shape, subtrees included, as text, Mermaid or DOT.
-        #[inline] #[must_use]
-        pub const fn outline() -> &'static __bt::Outline { <Self as __bt::Inspect>::OUTLINE }
-        } }
 }

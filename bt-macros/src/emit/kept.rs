@@ -14,9 +14,8 @@ pub fn items(program: &Program<'_>) -> Code {
     let derives = &program.header.memory_derives;
     let name = program.declare(&ident("__Kept"));
     let slots = slots(program);
-    let names = slots
-        .iter()
-        .map(|&it| types::at_type(program, Some(it), slot_name(program, it)));
+    let field = |&it: &SlotId| types::at_type(program, Some(it), slot_name(program, it));
+    let names = slots.iter().map(field);
     let types = slots.iter().map(|&slot| types::stored_type(program, slot));
     let start = has_start_field(program).then(|| quote!(start: __bt::Start,));
     let marker = types::marker(program).into_iter();
@@ -89,15 +88,7 @@ pub fn start(program: &Program<'_>) -> Option<Code> {
     Some(quote!(if let #is_started {} else { Self::__start(kept, ctx, dt, now); }))
 }
 
-/// The same, and then for the subtrees that start locked.
-pub fn start_all(program: &Program<'_>) -> Option<Code> {
-    if program.subtree_starts.is_empty() {
-        return start(program);
-    }
-    Some(quote!(<Self as __bt::Branch<_>>::start_branch(kept, ctx, dt, probe, now);))
-}
-
-/// The method of `Branch` that does so.
+/// The method of `Branch` that does so, and then the same for the subtrees that start locked.
 pub fn start_branch(program: &Program<'_>) -> Option<Code> {
     let context = &program.context;
     let own = [start(program), open(program, &quote!(return))];

@@ -42,7 +42,7 @@ fn lane(program: &Program<'_>, lane: &Lane) -> Code {
             Work::Leaf(site, then, cancel) => {
                 let port = program.function_name(it.node, "port");
                 let at = site_type(site, cancel.is_some());
-                let end = ending(program, &at, site.lent, then);
+                let end = end(program, &at, site.lent, then);
                 arm(false, leaf(program, &at, site.lent, &end));
                 let fail = quote!(#link.end(Self::#port, __bt::Failure));
                 if let Some(it) = cancel {
@@ -80,7 +80,7 @@ fn choose(lent: &Ident, jobs: &[(Literal, Code)]) -> Code {
     }
 }
 
-fn written<'t>(program: &Program<'t>, id: ExpressionId) -> &'t Expr {
+fn written<'t>(program: &Program<'t>, id: ExprId) -> &'t Expr {
     program[id].form.parts()[0]
 }
 
@@ -92,7 +92,7 @@ fn site_type(site: Site, cancels: bool) -> Code {
 
 /// Statements that give an expression's names their values, from the tuple in the hidden `scope`, which has
 /// the variables of `source`.
-fn bind(program: &Program<'_>, id: ExpressionId, source: ExpressionId) -> Code {
+fn bind(program: &Program<'_>, id: ExprId, source: ExprId) -> Code {
     let tuple = hidden("scope");
     let writes = program[id].form.writes();
     let borrow = borrow(writes);
@@ -110,7 +110,7 @@ fn bind(program: &Program<'_>, id: ExpressionId, source: ExpressionId) -> Code {
 
 /// Evaluates `value` where the expression's names are in scope, and runs `work` with it in the hidden
 /// `value`. `begin` is the method of the link that starts the job, and `more` its other arguments.
-fn job(program: &Program<'_>, id: ExpressionId, [begin, more, value, work]: [Code; 4]) -> Code {
+fn job(program: &Program<'_>, id: ExprId, [begin, more, value, work]: [Code; 4]) -> Code {
     let [link, scope, name, moved] = ["link", "scope", "value", "moved"].map(hidden);
     let to_scope = program.function_name(program[id].node, "scope");
     let bind = bind(program, id, id);
@@ -130,7 +130,7 @@ fn job(program: &Program<'_>, id: ExpressionId, [begin, more, value, work]: [Cod
 }
 
 /// `end` is the call that leaves the leaf's status. It finds the hidden `output` in scope.
-fn leaf(program: &Program<'_>, site: &Code, id: ExpressionId, end: &Code) -> Code {
+fn leaf(program: &Program<'_>, site: &Code, id: ExprId, end: &Code) -> Code {
     let [link, value, output] = ["link", "value", "output"].map(hidden);
     let port = program.function_name(program[id].node, "port");
     let future = operand(written(program, id));
@@ -145,12 +145,7 @@ fn leaf(program: &Program<'_>, site: &Code, id: ExpressionId, end: &Code) -> Cod
     job(program, id, [quote!(start), more, future, work])
 }
 
-fn ending(
-    program: &Program<'_>,
-    site: &Code,
-    id: ExpressionId,
-    then: Option<ExpressionId>,
-) -> Code {
+fn end(program: &Program<'_>, site: &Code, id: ExprId, then: Option<ExprId>) -> Code {
     let [link, view, scope] = ["link", "view", "scope"].map(hidden);
     let [port, to_scope] = ["port", "scope"].map(|it| program.function_name(program[id].node, it));
     let written = |it| written(program, it);
@@ -162,7 +157,7 @@ fn ending(
     }
 }
 
-fn subtree(program: &Program<'_>, site: Site, step: ExpressionId) -> Code {
+fn subtree(program: &Program<'_>, site: Site, step: ExprId) -> Code {
     let [link, value, view, scope] = ["link", "value", "view", "scope"].map(hidden);
     let node = program[step].node;
     let ty = blame::subtree_type(program, node);

@@ -86,7 +86,7 @@ fn field_type(program: &Program<'_>, id: FieldId) -> Code {
     let stored = || types::stored_type(program, program.layout[id].slots[0]);
     match program.layout[id].holds.map(enum_name) {
         Some(name) => quote!(#name #arguments),
-        None if is_wrapped(program, id) => types::generic("Plain", &stored()),
+        None if is_wrapped(program, id) => types::generic("Reused", &stored()),
         None => stored(),
     }
 }
@@ -96,12 +96,12 @@ pub fn first_value(program: &Program<'_>, id: FieldId, value: Option<Code>) -> C
     let stored = |value| types::stored(program, program.layout[id].slots[0], value);
     match program.layout[id].holds {
         Some(inner) => idle(program, inner),
-        None if is_wrapped(program, id) => invoke(quote!(__bt::Plain), &[stored(value)]),
+        None if is_wrapped(program, id) => invoke(quote!(__bt::Reused), &[stored(value)]),
         None => stored(value),
     }
 }
 
-/// Whether the field may hold what a node has left behind, and so is in a `Plain`. A timer shows nothing by itself.
+/// Whether the field may hold what a node has left behind, and so is in a `Reused`. A timer shows nothing by itself.
 pub fn is_wrapped(program: &Program<'_>, id: FieldId) -> bool {
     let field = &program.layout[id];
     let is_left = |it: &Slot<'_>| it.owner().is_some() && !it.role.is_on_clock();
@@ -117,9 +117,7 @@ pub fn idle_run(program: &Program<'_>) -> Code {
     let plain = program.layout.plain_fields.iter();
     let names = plain.clone().map(|&it| field_name(program, it));
     let values = plain.map(|&it| first_value(program, it, None));
-    let marker = program
-        .is_generic
-        .then(|| quote!(marker: __bt::PhantomData));
+    let marker = (program.is_generic).then(|| quote!(marker: __bt::PhantomData));
     quote!(__Run { #flags #(#names: #values,)* #marker })
 }
 
@@ -130,14 +128,13 @@ pub fn items(program: &Program<'_>) -> Code {
     }
     let derives = &program.header.memory_derives;
     let name = program.declare(&ident("__Run"));
-    let flags = (program.layout.flags > 0)
-        .then(|| flags::ty(program))
-        .into_iter();
+    let flags = flags::ty(program);
+    let flags = (program.layout.flags > 0).then(|| quote!(flags: #flags,));
     let plain = program.layout.plain_fields.iter();
     let names = plain.clone().map(|&it| field_name(program, it));
     let types = plain.map(|&it| field_type(program, it));
     let marker = types::marker(program).into_iter();
-    let fields = quote!(#(flags: #flags,)* #(#names: #types,)* #(marker: #marker)*);
+    let fields = quote!(#flags #(#names: #types,)* #(marker: #marker)*);
     // Left to itself, rustc puts the bytes last, where a small processor is slow to reach them.
     quote!(#derives #[cfg_attr(target_os = "none", repr(C))] pub struct #name { #fields } #(#enums)*)
 }

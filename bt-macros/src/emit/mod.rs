@@ -13,7 +13,6 @@
 mod access;
 mod blame;
 mod blocks;
-
 mod context;
 mod describe;
 mod expression;
@@ -46,13 +45,17 @@ mod words;
 
 /// The words that all of emission uses.
 mod prelude {
+    pub use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+    pub use std::{ops::Range, rc::Rc};
+
     pub use proc_macro2::{Ident, Literal, Span, TokenStream as Code};
     pub use quote::{ToTokens, format_ident, quote, quote_spanned};
     pub use syn::Type;
 
     pub(super) use super::{
-        access::*, blame, expression, flags, function, hook, kept, lane_memory, memory, notes,
-        operand::*, params, program::*, scope, states, types, value, watches, words::*,
+        access::*, blame, blocks, expression, flags, function, hook, kept, labels, lane_memory,
+        memory, notes, open, operand::*, params, program::*, scope, states, types, value, watches,
+        words::*,
     };
     pub use crate::{allocate::*, machine::*, tokens::name_of, tree::*};
 }

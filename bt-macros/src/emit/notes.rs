@@ -20,10 +20,7 @@ fn nest(program: &Program<'_>, slots: &[SlotId], is_value: bool) -> Code {
     let (left, right) = match slots {
         [] => return quote!(()),
         [slot] if is_value => return place(program, *slot),
-        [slot] => {
-            let subtree = types::subtree_as(program, *slot, "Memory");
-            return quote!(#subtree::Notes);
-        }
+        [slot] => return types::of_memory(program, *slot, "Notes"),
         _ => slots.split_at(slots.len() / 2),
     };
     let at = program[right[0]].node;

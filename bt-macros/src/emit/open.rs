@@ -30,21 +30,16 @@ pub fn statements(access: &Access<'_>, node: NodeId, given: &[(SlotId, Code)]) -
     quote!(#scope #(#places = #values;)*)
 }
 
-/// An expression that says whether it did open the scope: not if its value `is_option` and `None`.
-pub fn expression(
-    from: &Access<'_>,
-    node: NodeId,
-    values: &[(SlotId, Value)],
-    is_option: bool,
-) -> Code {
+/// An expression that says whether it did open the scope: not if it `tries` an option that is `None`.
+pub fn expression(from: &Access<'_>, node: NodeId, of: &[(SlotId, Value)], tries: bool) -> Code {
     let mut access = from.clone();
     access.otherwise = quote!(break 'open false);
     let mut lets = Code::new();
     let mut given = Vec::new();
-    for (slot, value) in values {
+    for (slot, value) in of {
         let name = format_ident!("new_{}", given.len());
         lets.extend(match value::print(&access, value) {
-            it if is_option => quote!(let __Some(#name) = #it else { break 'open false };),
+            it if tries => quote!(let __Some(#name) = #it else { break 'open false };),
             it => quote!(let #name = #it;),
         });
         given.push((*slot, name.into_token_stream()));

@@ -12,11 +12,13 @@ fn named(program: &Program<'_>, prefix: &str) -> Ident {
     unused_name(&name, &program.type_words)
 }
 
-/// `Memory::Arguments`.
-pub fn arguments_type(program: &Program<'_>) -> Code {
-    let name = named(program, "ArgumentsOf");
+/// `Memory::Params` and `Memory::Arguments`.
+pub fn memory_items(program: &Program<'_>) -> Code {
+    let [params, given] = [name(program), named(program, "ArgumentsOf")];
     let arguments = &program.arguments;
-    (program.tree.params.first()).map_or(quote!(__bt::NoParameters), |_| quote!(#name #arguments))
+    let given = (program.tree.params.first()).map(|_| quote!(#given #arguments));
+    let given = given.unwrap_or(quote!(__bt::NoParameters));
+    quote!(type Params = #params #arguments; type Arguments = #given;)
 }
 
 /// The parameters, and if there are any the same again, each with whether the root's head reads it.

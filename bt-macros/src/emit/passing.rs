@@ -3,8 +3,6 @@
 //! They need not look at the state. A timer in a plain field is shifted even if no node has it. The
 //! pattern of a variant matches only while that is there.
 
-use std::collections::BTreeSet;
-
 use super::prelude::*;
 
 /// The items of `Memory` that are about time.
@@ -46,9 +44,7 @@ pub fn advance_function(program: &Program<'_>, id: ThreadId) -> Option<Code> {
     let [clock, is_paused] = states::own_clock(&access, id)?;
     let slots = slots_on(program, top, Clock::Run(program.pauses_above(top).count()));
     let timers = shift_timers(&access, &slots, &quote!(shift));
-    let subtrees = slots
-        .iter()
-        .filter(|&&it| is!(SubtreeRun)(program[it].role));
+    let subtrees = (slots.iter()).filter(|&&it| is!(SubtreeRun)(program[it].role));
     let subtrees = subtrees.map(|&slot| visit(&access, slot, &quote!(shift), &quote!(())));
     let name = program.function_name(top, "advance");
     let arguments = &program.arguments;

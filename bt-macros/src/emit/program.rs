@@ -1,6 +1,5 @@
 //! All that there is to print, and the names and headers that are made of it.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Deref;
 
 use syn::GenericParam;

@@ -1,6 +1,5 @@
 //! The methods and traits of a tree that can run on its own.
 
-use super::labels;
 use super::prelude::*;
 
 /// In a new tree that has `run`, the field for the time of its last tick.
@@ -16,7 +15,6 @@ fn plain_calls(program: &Program<'_>, tracer: &Code) -> Code {
     // The caller has the short way of a tree that rests, even if the rest is too large for it.
     let always = minds_time.may_hold().then(|| quote!((always)));
     let inputs = quote!(&mut self, ctx: &mut #context, dt: __bt::Duration,);
-
     quote_spanned! {blame::at_name(program)=>
         /// Lets `dt` pass, then runs the root. After a success or a failure, the next tick
         /// starts the root again. While an abort is pending this only carries it on.
@@ -38,7 +36,6 @@ fn async_calls(program: &Program<'_>, io: &Type, tracer: &Code) -> Code {
     borrow!(context => parameter, clause);
     let krate = &program.header.krate;
     let inputs = quote!(&mut self, ctx: &mut #context, io: &mut #io, clock: impl #krate::Clock, period: __bt::Duration,);
-
     // An `async fn` would store each argument twice. With this crate's span, and so its edition, the
     // type captures every lifetime.
     let [status, nothing] = [quote!(__bt::Status), quote!(())]

@@ -1,7 +1,5 @@
 //! Tests and changes the state of a thread, and the reason for its abort.
 
-use std::ops::Range;
-
 use super::memory::{field_name, variant_path};
 use super::prelude::*;
 
@@ -73,15 +71,14 @@ pub fn has_reason(access: &Access<'_>, id: ThreadId, reasons: &Range<usize>) -> 
     }
 }
 
-/// For a reason that `is_none` or not.
-pub fn set_reason(access: &Access<'_>, id: ThreadId, reason: &Code, is_none: bool) -> Option<Code> {
+pub fn set_reason(access: &Access<'_>, id: ThreadId, reason: &Value) -> Option<Code> {
     let slot = access[id].reason?;
     if access[id].reason_in_tag {
         // The task that was stopping is dropped anyway.
         let mark = format_ident!("mark_{}", id.0);
-        return (!is_none).then(|| quote!(run.#mark()));
+        return (*reason != Reason::NONE.into()).then(|| quote!(run.#mark()));
     }
-    Some(access.with_slots(&[slot], access.write(slot, reason)))
+    Some(access.with_slots(&[slot], access.write(slot, &value::bare(access, reason))))
 }
 
 pub fn set_state(access: &Access<'_>, thread: ThreadId, state: usize) -> Option<Code> {

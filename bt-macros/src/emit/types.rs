@@ -1,7 +1,5 @@
 //! The Rust types of slots, and their first values.
 
-use std::collections::HashSet;
-
 use super::prelude::*;
 
 /// A type that uses the tree's parameters, if it has any, without owning one.

@@ -1,13 +1,11 @@
 //! A machine's values and statements as Rust.
 
-use proc_macro2::{Punct, Spacing};
-use quote::TokenStreamExt;
+use proc_macro2::{Punct, Spacing, TokenTree};
 
-use super::open;
 use super::prelude::*;
 
 /// The slots that a value names, however deep.
-fn slots_in(program: &Program<'_>, value: &Value) -> Vec<SlotId> {
+pub fn slots_in(program: &Program<'_>, value: &Value) -> Vec<SlotId> {
     let reason = |id: ThreadId| program[id].stored_reason().unwrap_or(program[id].tag);
     let mut slots = Vec::new();
     for value in value.parts() {
@@ -29,10 +27,6 @@ fn slots_in(program: &Program<'_>, value: &Value) -> Vec<SlotId> {
     slots
 }
 
-pub fn uses_kept(program: &Program<'_>, value: &Value) -> bool {
-    (slots_in(program, value).iter()).any(|&it| program[it].lifetime == Lifetime::Kept)
-}
-
 /// An expression that reaches the slots that it needs, and only once it needs them.
 pub fn print(access: &Access<'_>, value: &Value) -> Code {
     let operands = value.operands().iter().map(|it| print(access, it));
@@ -49,7 +43,7 @@ pub fn print(access: &Access<'_>, value: &Value) -> Code {
 }
 
 /// The value where its slots can be named.
-fn bare(access: &Access<'_>, value: &Value) -> Code {
+pub fn bare(access: &Access<'_>, value: &Value) -> Code {
     let operands = value.operands().iter().map(|it| bare(access, it));
     match (value, value.operands()) {
         (Value::Bool(value), _) => quote!(#value),
@@ -144,28 +138,26 @@ fn apply(access: &Access<'_>, op: &Op, operands: &[Code]) -> Code {
 
 fn on_slot(access: &Access<'_>, op: &Op, id: SlotId, operands: &[Code]) -> Code {
     let [place, stored] = [access.place(id), access.stored(id)];
-    let new = operands.first();
+    let [a, b] = [0, 1].map(|index| operands.get(index));
     let is_missing = || access.with_stored(&[id], quote!(__bt::Option::is_none(&#stored)));
     match (op, access[id].role) {
-        (Op::IsDue(_), Role::Interval(_)) => {
-            quote!(__bt::Interval::is_due(&#place, #(#operands),*))
-        }
-        (Op::IsDue(_), _) => quote!(__Timer::is_due(&#place, #(#operands),*)),
-        (Op::Peek(_), _) => quote!(__bt::hold(#new, &mut #stored)),
+        (Op::IsDue(_), Role::Interval(_)) => quote!(__bt::Interval::is_due(&#place, #a, #b)),
+        (Op::IsDue(_), _) => quote!(__Timer::is_due(&#place, #a)),
+        (Op::Peek(_), _) => quote!(__bt::hold(#a, &mut #stored)),
         (Op::IsMissing(_), _) => is_missing(),
         (Op::Make(_), _) => {
             let is_missing = is_missing();
             let store = access.with_stored(&[id], quote!(#stored = __Some(new)));
-            quote!(if #is_missing { let new = #new; #store })
+            quote!(if #is_missing { let new = #a; #store })
         }
         (_, role) => {
             let ty = role.user_type();
-            quote!((match #new { __bt::None => 0, __Some(new) if <#ty as __bt::PartialEq>::ne(&new, &#place) => 1, _ => 2, }))
+            quote!((match #a { __bt::None => 0, __Some(new) if <#ty as __bt::PartialEq>::ne(&new, &#place) => 1, _ => 2, }))
         }
     }
 }
 
-fn on_expression(access: &Access<'_>, op: &Op, id: ExpressionId, operands: &[Code]) -> Code {
+fn on_expression(access: &Access<'_>, op: &Op, id: ExprId, operands: &[Code]) -> Code {
     let Expression { node, form, .. } = access[id];
     let index = operands.first();
     let results = expression::results_name(access, id);
@@ -245,7 +237,7 @@ pub fn statements<'s>(access: &Access<'_>, all: impl IntoIterator<Item = &'s Sta
     groups.collect()
 }
 
-pub fn statement(access: &Access<'_>, statement: &Statement) -> Option<Code> {
+fn statement(access: &Access<'_>, statement: &Statement) -> Option<Code> {
     let mut code = match *statement {
         Statement::Do(ref value) | Statement::Trace(ref value) => print(access, value),
         Statement::Set(local, ref value) => {
@@ -256,13 +248,9 @@ pub fn statement(access: &Access<'_>, statement: &Statement) -> Option<Code> {
             let slots = [slots_in(access, value), vec![slot]].concat();
             access.with_slots(&slots, access.write(slot, &bare(access, value)))
         }
-        Statement::SetFlags(ref slots, ref value) => {
-            return Some(flags::write(access, slots, value));
-        }
+        Statement::SetFlags(ref all, ref to) => return Some(flags::write(access, all, to)),
         Statement::SetState(thread, state) => states::set_state(access, thread, state)?,
-        Statement::SetReason(id, ref it) => {
-            states::set_reason(access, id, &bare(access, it), *it == Reason::NONE.into())?
-        }
+        Statement::SetReason(thread, ref reason) => states::set_reason(access, thread, reason)?,
         Statement::Open(id, ref values)
             if access.layout.scopes[id.0].is_none() && values.len() < 2 =>
         {
@@ -279,12 +267,7 @@ pub fn statement(access: &Access<'_>, statement: &Statement) -> Option<Code> {
             let place = access.place(timer);
             let node = access.node_of(timer);
             let is_alone = node.scope().len() == 1 && node.own_state.is_some();
-            let method = ident(if is_alone {
-                "count_down"
-            } else {
-                "count_down_early"
-            });
-            access.with_slots(&[timer], quote!(#now.#method(&mut #place)))
+            access.with_slots(&[timer], quote!(#now.count_down(&mut #place, #is_alone)))
         }
         Statement::SwapNotes => {
             let notes = bare(access, &Local::Notes.reborrow());
@@ -300,6 +283,6 @@ pub fn statement(access: &Access<'_>, statement: &Statement) -> Option<Code> {
             quote!(let locals = &mut (#(#shared,)*))
         }
     };
-    code.append(Punct::new(';', Spacing::Alone));
+    code.extend([TokenTree::from(Punct::new(';', Spacing::Alone))]);
     Some(code)
 }

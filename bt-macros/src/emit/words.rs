@@ -1,7 +1,5 @@
 //! Small pieces of Rust.
 
-use std::fmt::Debug;
-
 use super::prelude::*;
 
 /// Borrows each of these fields under its own name, for `quote!`.
@@ -52,11 +50,6 @@ pub fn runtime(path: &str) -> Code {
 
 pub fn invoke(function: impl ToTokens, operands: &[Code]) -> Code {
     quote!(#function(#(#operands),*))
-}
-
-/// A variant of one of our enums, as that of the run time's which has the same.
-pub fn variant(value: &impl Debug) -> Code {
-    format!("{value:?}").parse().unwrap_or_default()
 }
 
 pub fn optional(value: Option<impl ToTokens>) -> Code {

@@ -3,8 +3,6 @@
 //! A node calls its thread's stop function with one of its own reasons. If a task is pending, the
 //! thread keeps that reason, and on later ticks the node finds it there and calls the function again.
 
-use std::ops::Range;
-
 use super::prelude::*;
 
 /// Gives the node its rule and a reason for each of its plans, and returns the first. Its children must not have
@@ -61,7 +59,7 @@ pub fn minds_a_second_step(cx: &Cx<'_>, id: NodeId) -> Value {
     let minds = |&slot: &SlotId| is!(Since | Turns | SubtreeRun | Reason)(cx[slot].role);
     let inner = cx[id].reasons.end..cx[cx[id].thread].reasons.len();
     let is_involved = |it: NodeId| cx[it].slots.iter().any(minds) || cx[it].rule.shields();
-    can_occur(cx, id, inner) | cx.any_in(id, is_involved)
+    can_occur(cx, id, inner) | cx.branch_ids(id).any(is_involved)
 }
 
 /// A constant: whether an abort for any of these reasons of the node's thread can be pending.

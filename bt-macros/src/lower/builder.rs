@@ -1,8 +1,5 @@
 //! Writes a function from top to bottom.
 
-use std::mem;
-use std::ops::Range;
-
 use super::prelude::*;
 
 /// A function that is being written.
@@ -225,15 +222,6 @@ pub trait Builder: Sized {
             arm if value.is_constant() => End::Jump(arm.map_or(otherwise, |it| it.1)),
             _ => End::Switch(value, arms, otherwise),
         });
-    }
-
-    /// Gives so many labels, and jumps to the one at an index. The last takes whatever is left, so none needs a panic.
-    fn switch_on_index(&mut self, index: impl Into<Value>, count: usize) -> Vec<Label> {
-        let labels: Vec<_> = (0..count).map(|_| self.label("arm")).collect();
-        let mut arms: Vec<_> = (0..count).map(Value::from).zip(labels.clone()).collect();
-        let last = arms.pop().unwrap_or_default();
-        self.switch(index.into(), arms, last.1);
-        labels
     }
 
     /// Has the innermost dispatch send these states to a label.

@@ -16,6 +16,7 @@ pub fn add(cx: &mut Cx<'_>) {
     let unscoped = cx.tree.ids().filter(|&it| cx.tree.scope_of(it).is_none());
     let starts_locked =
         unscoped.map(|id| subtree::constant(cx, id, "STARTS_LOCKED") | cx.kind(id).starts_locked());
+    let has_several = cx.subtrees().nth(1).is_some();
     let needs_owner = header.io.is_none() && !header.advances_locks;
     let constants = [
         of_any("CAN_PEND", can_pend),
@@ -26,6 +27,7 @@ pub fn add(cx: &mut Cx<'_>) {
         only_if(needs_owner, of_any("HAS_LOCK", has_lock)),
         ("STARTS_LOCKED", Value::any(starts_locked)),
         ("BEGINS_WITH_COMPOSITE", service::begins_with_composite(cx)),
+        ("HAS_SEVERAL_SUBTREES", has_several.into()),
         ("CAN_SKIP_WORK", cx.facts[0].listeners.caller.into()),
     ];
     cx.constants.extend(constants);

@@ -1,7 +1,5 @@
 //! What the lowering of every kind works with.
 
-use std::collections::HashMap;
-use std::mem;
 use std::ops::{Deref, DerefMut};
 
 use super::prelude::*;
@@ -35,8 +33,9 @@ pub struct Facts<'t> {
     /// The statuses that its first tick may give without [work](refusal).
     pub workless: Statuses,
     pub listeners: refusal::Listeners,
-    pub expressions: Vec<ExpressionId>,
+    pub expressions: Vec<ExprId>,
     pub sleep: Sleep<'t>,
+    pub foresight: Option<Foresight<'t>>,
     /// What a `Scope` does on entry.
     pub start: Start,
     /// The [peeked](Lifetime::Peeked) variable of an `IfLet`.
@@ -113,11 +112,6 @@ impl<'t> Cx<'t> {
         self.children(id)[0]
     }
 
-    /// Whether a node or any below it passes a test.
-    pub fn any_in(&self, top: NodeId, test: impl FnMut(NodeId) -> bool) -> bool {
-        self.branch_ids(top).any(test)
-    }
-
     /// Whether the node was entered in this tick, if its code has set that.
     pub fn just_entered(&self, id: NodeId) -> Local {
         Local::Entered(self.facts[id.0].depth)
@@ -140,6 +134,21 @@ impl<'t> Cx<'t> {
         body(self);
         let function = mem::replace(&mut self.code, outer).function;
         FunctionId(push(&mut self.functions, function))
+    }
+
+    /// The same for one that returns the status of the exit that `body` takes.
+    pub fn status_function(&mut self, of: Purpose, id: NodeId, body: impl Body<'t>) -> FunctionId {
+        self.function(of, id, |cx| {
+            labels!(cx => success, failure, running);
+            // No abort reaches a node that has no thread, and one that has gives it other exits.
+            let exits = Exits::default().ending_at(success, failure);
+            body(cx, Exits { running, ..exits });
+            let statuses = [Value::SUCCESS, Value::FAILURE, Value::RUNNING];
+            for (label, status) in [success, failure, running].into_iter().zip(statuses) {
+                cx.place(label);
+                cx.end(End::Return(status));
+            }
+        })
     }
 
     pub fn add_slot(&mut self, node: NodeId, lifetime: Lifetime, role: Role<'t>) -> SlotId {

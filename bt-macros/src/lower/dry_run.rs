@@ -10,9 +10,8 @@ pub fn dry_run(cx: &mut Cx<'_>, id: NodeId, exits: Exits) {
         refusal::enter(cx, id);
     }
     suspect(cx, id);
-    let child = |cx: &mut Cx<'_>, success, failure| {
-        dry_run(cx, cx.only_child(id), exits.ending_at(success, failure));
-    };
+    let children = cx.children(id);
+    let child = |cx: &mut Cx<'_>, yes, no| dry_run(cx, children[0], exits.ending_at(yes, no));
     match cx.kind(id) {
         Kind::Condition(test) => dry_test(cx, id, test, exits.success, exits.failure),
         Kind::WaitUntil(test) => dry_test(cx, id, test, exits.success, busy),
@@ -24,10 +23,7 @@ pub fn dry_run(cx: &mut Cx<'_>, id: NodeId, exits: Exits) {
         Kind::Match(choice) => {
             let arm = evaluate(cx, id, "arm", Form::Arm(choice));
             wake_if_changing(cx, id, &arm);
-            for (child, entry) in matching::by_index(cx, id, arm) {
-                cx.place(entry);
-                dry_run(cx, child, exits);
-            }
+            matching::by_index(cx, id, arm, |cx, at| dry_run(cx, children[at], exits));
         }
         Kind::Gate(_) => chain(cx, id, exits),
         Kind::Invert => child(cx, exits.failure, exits.success),
@@ -55,15 +51,14 @@ pub fn dry_test<'t>(cx: &mut Cx<'t>, id: NodeId, test: &'t Expr, then: Label, ot
 fn in_order(cx: &mut Cx<'_>, id: NodeId, goes_on: Verdict, exits: Exits) {
     let children = cx.children(id);
     let position = cx.slot(id, is!(ResumeAt));
-    let entries = matching::by_index(cx, id, position.map_or(0.into(), Read));
     // A run that would leave `resume` at another child changes something.
     let end = |cx: &mut Cx<'_>, index: usize, verdict: Verdict| {
         let stays = position.map_or(true.into(), |it| Read(it).equals(index));
         cx.branch(stays, exits.of(verdict), cx.code.busy);
     };
-    for (index, (child, entry)) in entries.into_iter().enumerate() {
+    matching::by_index(cx, id, position.map_or(0.into(), Read), |cx, index| {
+        let child = children[index];
         labels!(cx => next, decided);
-        cx.place(entry);
         let ends = exits.ending_at(decided, decided);
         dry_run(cx, child, ends.with(goes_on, next));
         cx.place(decided);
@@ -74,7 +69,7 @@ fn in_order(cx: &mut Cx<'_>, id: NodeId, goes_on: Verdict, exits: Exits) {
             let has_hooks = heads::has_watch_hooks(&heads::branches_in(cx, child));
             busy_if(cx, child, has_hooks);
         }
-    }
+    });
     end(cx, 0, goes_on);
 }
 

@@ -1,7 +1,5 @@
 //! Gives the machine the user's expressions, each with the variables that it sees.
 
-use std::collections::HashSet;
-
 use super::prelude::*;
 
 pub fn evaluate<'t>(cx: &mut Cx<'t>, id: NodeId, name: &'static str, form: Form<'t>) -> Value {
@@ -15,16 +13,13 @@ pub fn condition<'t>(cx: &mut Cx<'t>, id: NodeId, test: &'t Expr) -> Value {
 /// Evaluates one that sees only the variables that exist at [its start](Cx::start_of).
 pub fn at_start<'t>(cx: &mut Cx<'t>, id: NodeId, name: &'static str, form: Form<'t>) -> Value {
     let variables = cx.tree.scope_of(id).map(|it| variables(cx, it));
-    Op::Evaluate(original(cx, id, name, form, variables.unwrap_or_default())).into()
+    let original = original(cx, id, name, form);
+    cx[original].variables = variables.unwrap_or_default();
+    Op::Evaluate(original).into()
 }
 
 /// One of the node's expressions, which sees the variables above it.
-pub fn expression<'t>(
-    cx: &mut Cx<'t>,
-    id: NodeId,
-    name: &'static str,
-    form: Form<'t>,
-) -> ExpressionId {
+pub fn expression<'t>(cx: &mut Cx<'t>, id: NodeId, name: &'static str, form: Form<'t>) -> ExprId {
     // Past this it is given only those that it names, so that the code stays linear. An error about a
     // name can then suggest no other.
     const FEW_VARIABLES: usize = 8;
@@ -41,7 +36,8 @@ pub fn expression<'t>(
         let may_be_absent = lends_context || cx[slot].lifetime == Lifetime::Param;
         many.as_ref().is_none_or(is_in) && (!may_be_absent || free.as_ref().is_none_or(is_in))
     });
-    let original = original(cx, id, name, form, variables);
+    let original = original(cx, id, name, form);
+    cx[original].variables = variables;
     let mut copy = cx[original].clone();
     copy.is_copy = true;
     for slot in &mut copy.variables {
@@ -59,31 +55,25 @@ fn variables(cx: &Cx<'_>, id: NodeId) -> Vec<SlotId> {
     [cx.params.clone(), above].concat()
 }
 
-fn original<'t>(
-    cx: &mut Cx<'t>,
-    node: NodeId,
-    name: &'static str,
-    form: Form<'t>,
-    variables: Vec<SlotId>,
-) -> ExpressionId {
+fn original<'t>(cx: &mut Cx<'t>, node: NodeId, name: &'static str, form: Form<'t>) -> ExprId {
     let original = Expression {
         node,
         name,
         form,
-        variables,
+        variables: Vec::new(),
         is_copy: false,
     };
     find_or_add(cx, original)
 }
 
-fn find_or_add<'t>(cx: &mut Cx<'t>, new: Expression<'t>) -> ExpressionId {
+fn find_or_add<'t>(cx: &mut Cx<'t>, new: Expression<'t>) -> ExprId {
     let all = &mut cx.machine.expressions;
     let own = &mut cx.facts[new.node.0].expressions;
     let mut named = own.iter().copied().filter(|it| all[it.0].name == new.name);
     let found = named.find(|it| !new.is_copy || all[it.0].variables == new.variables);
     found.unwrap_or_else(|| {
-        own.push(ExpressionId(all.len()));
-        ExpressionId(push(all, new))
+        own.push(ExprId(all.len()));
+        ExprId(push(all, new))
     })
 }
 

@@ -3,16 +3,23 @@
 //! The run time calls the function written here before and after `then`, and compares the answers. If
 //! it then [spares](is_spared) the leaf, the next tick goes past the leaf's watchers.
 
-use std::ops::Range;
-
 use super::prelude::*;
 
+pub type Foresight<'t> = Rc<dyn Fn(&mut Cx<'t>, Label) + 't>;
+
+/// For a node that looks at the context on each tick, and may abort or pause its branch for what it finds. The code
+/// jumps to its label if it would.
+pub fn add_watcher<'t>(cx: &mut Cx<'t>, id: NodeId, code: impl Fn(&mut Cx<'t>, Label) + 't) {
+    cx.facts[id.0].foresight = cx[id].can_run.then(|| Rc::new(code) as Foresight<'t>);
+}
+
 pub fn lower_foresee(cx: &mut Cx<'_>) {
-    let can_abort = |id: NodeId| cx.kind(id).subtree().is_some() || is_watcher(cx, id);
+    let is_watcher = |id: NodeId| cx.facts[id.0].foresight.is_some();
+    let can_abort = |id: NodeId| cx.kind(id).subtree().is_some() || is_watcher(id);
     let has_work = |&id: &NodeId| can_abort(id) && is_spared(cx, id).may_hold();
     let nodes: Vec<_> = cx.tree.ids().filter(has_work).collect();
     if !nodes.is_empty() {
-        status_function(cx, Purpose::Foresee, NodeId::ROOT, |cx, exits| {
+        cx.status_function(Purpose::Foresee, NodeId::ROOT, |cx, exits| {
             for &id in &nodes {
                 foresee(cx, id, exits.failure);
             }
@@ -26,8 +33,8 @@ fn foresee(cx: &mut Cx<'_>, id: NodeId, aborts: Label) {
     labels!(cx => unsure, next);
     cx.code.busy = unsure;
     cx.jump_if(!is_spared(cx, id), next);
-    if let Sleep::Watcher(_, code) = cx.facts[id.0].sleep.clone() {
-        code(cx, aborts);
+    if let Some(code) = cx.facts[id.0].foresight.clone() {
+        cx.unless(is_stopping(cx, id), |cx| code(cx, aborts));
     } else if let Some(subtree) = cx.kind(id).subtree() {
         let status = subtree::foresee(cx, id, subtree);
         let sure = [(Value::SUCCESS, next), (Value::FAILURE, aborts)];
@@ -36,11 +43,6 @@ fn foresee(cx: &mut Cx<'_>, id: NodeId, aborts: Label) {
     cx.jump(next);
     cx.between(unsure, next, |cx| cx.set(Local::MayAbort, true));
     cx.place(next);
-}
-
-/// The node must have been lowered.
-pub fn is_watcher(cx: &Cx<'_>, id: NodeId) -> bool {
-    cx[id].can_run && matches!(cx.facts[id.0].sleep, Sleep::Watcher(..))
 }
 
 /// Whether the leaf that is spared, or that is being asked about, is in this branch.

@@ -27,6 +27,7 @@ fn add_jobs(cx: &mut Cx<'_>, node: NodeId, is_live: &Value, jobs: &mut Vec<Job>)
     let is_running = is_live.clone() & cx[node].is_running();
     let mut children = cx.children(node).to_vec();
     children.retain(|&it| has_futures(cx, it));
+    let is_fork = children.len() > 1 && forks(cx, node, &children[1..]);
     let work = match cx.kind(node) {
         Kind::Await(leaf) => Work::Leaf(
             site(cx, node, "future", &leaf.future),
@@ -37,9 +38,7 @@ fn add_jobs(cx: &mut Cx<'_>, node: NodeId, is_live: &Value, jobs: &mut Vec<Job>)
             let step = expression(cx, node, "subtree", Form::Step(subtree));
             Work::Subtree(site(cx, node, "io", io), step)
         }
-        _ if children.len() > 1 && forks(cx, node, &children[1..]) => {
-            Work::Fork(children.iter().map(|&child| lane(cx, child)).collect())
-        }
+        _ if is_fork => Work::Fork(children.iter().map(|&child| lane(cx, child)).collect()),
         _ => {
             for child in children {
                 let is_apart = cx[child].thread != cx[node].thread;
@@ -63,7 +62,7 @@ fn site<'t>(cx: &mut Cx<'t>, id: NodeId, name: &'static str, lent: &'t Expr) -> 
         lent: expression(cx, id, name, Form::Lent(lent)),
         ticket: ticket(cx, id.0),
         cleans_up: tree.is_clean_up(id) || tree.ancestors(id).any(|it| tree.is_clean_up(it)),
-        is_watched: tree.ancestors(id).any(|above| is_watcher(cx, above)),
+        is_watched: (tree.ancestors(id)).any(|it| cx.facts[it.0].foresight.is_some()),
     }
 }
 
@@ -79,7 +78,7 @@ fn forks(cx: &Cx<'_>, id: NodeId, later: &[NodeId]) -> bool {
 
 /// Whether the branch may still have a future after the tick that begins to abort it.
 fn outlives_abort(cx: &Cx<'_>, top: NodeId) -> bool {
-    cx.any_in(top, |id| match cx.kind(id) {
+    cx.branch_ids(top).any(|id| match cx.kind(id) {
         _ if cx.tree.is_clean_up(id) || cx[id].rule == Rule::Shields => has_futures(cx, id),
         Kind::Await(leaf) => leaf.cancel.is_some(),
         kind => kind.has_port(),

@@ -30,6 +30,10 @@ mod walk;
 
 /// The words that all of lowering uses.
 mod prelude {
+    pub use std::collections::{HashMap, HashSet};
+    pub use std::{iter, mem, ops::Range, rc::Rc, slice};
+
+    pub use super::heads::{Passed, root};
     pub(super) use super::{
         abort::*, builder::*, clock, dry_run::*, expressions::*, foresee::*, heads, kinds::*,
         lanes, notify, quantity, refusal, run::*, sleep::*, thread::*, turns, walk::*,
@@ -57,7 +61,7 @@ pub fn lower(tree: &Tree) -> Machine<'_> {
 
     thread::lower_root(cx);
     sleep::lower_idle_for(cx);
-    notify::lower_function(cx, ThreadId::ROOT, Purpose::Notify);
+    notify::lower_function(cx, ThreadId::ROOT);
     foresee::lower_foresee(cx);
     heads::root::lower_function(cx);
     constants::add(cx);

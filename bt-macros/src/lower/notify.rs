@@ -8,10 +8,10 @@ pub const UNPAUSE: Value = Name("Notice::Unpause");
 pub const ABORT: Value = Name("Notice::Abort");
 
 /// For a thread that can be paused, here or by a tree above, once it has been lowered.
-pub fn lower_function(cx: &mut Cx<'_>, thread: ThreadId, purpose: Purpose) {
+pub fn lower_function(cx: &mut Cx<'_>, thread: ThreadId) {
     let top = cx[thread].top;
     cx.facts[top.0].notify = has_listeners(cx, top).then(|| {
-        cx.function(purpose, top, |cx| {
+        cx.function(Purpose::Notify, top, |cx| {
             visit_thread(cx, thread, &Local::Notice.into());
             cx.end(End::Return(Value::RUNNING));
         })
@@ -28,7 +28,7 @@ pub fn give(cx: &mut Cx<'_>, thread: ThreadId, now: &Value, notice: &Value) {
 fn has_listeners(cx: &Cx<'_>, top: NodeId) -> bool {
     let listens = |id| cx.slot(id, is!(Turns | Clock | SubtreeRun)).is_some();
     let is_task = |id| matches!(cx.kind(id), Kind::Task(_));
-    cx.any_in(top, |id| listens(id) || is_task(id))
+    cx.branch_ids(top).any(|id| listens(id) || is_task(id))
 }
 
 fn visit_thread(cx: &mut Cx<'_>, thread: ThreadId, notice: &Value) {
@@ -47,11 +47,9 @@ fn visit(cx: &mut Cx<'_>, id: NodeId, done: Label, notice: &Value) {
         visit(cx, child, next, notice);
     }
     if has_work {
+        let task = cx.slot_of(id, is!(Node));
         cx.between(next, done, |cx| match kind {
-            Kind::Task(_) => cx.run(apply!(
-                Op::Hook(cx.slot_of(id, is!(Node)), "__notify"),
-                notice
-            )),
+            Kind::Task(_) => cx.run(apply!(Op::Hook(task, "__notify"), notice)),
             Kind::Subtree(it) => subtree::notify(cx, id, it, notice),
             _ => visit_other_threads(cx, id, notice),
         });

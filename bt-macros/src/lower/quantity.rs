@@ -44,13 +44,8 @@ pub fn draw(cx: &mut Cx<'_>, id: NodeId) -> Value {
     Op::Draw.into()
 }
 
-/// The slot for a user's node, and what to open its scope with: nothing if it is kept.
-pub fn user_node<'t>(
-    cx: &mut Cx<'t>,
-    id: NodeId,
-    user: &'t UserNode,
-    hooks: Hooks,
-) -> (SlotId, Vec<(SlotId, Value)>) {
+/// Gives a user's node its slot, and opens its scope. A decorator has none, since it is only ever kept.
+pub fn user_node<'t>(cx: &mut Cx<'t>, id: NodeId, user: &'t UserNode, hooks: Hooks) -> SlotId {
     let form = Form::New(&user.constructor, &user.ty);
     cx[id].on = (user.on.as_ref()).map(|on| expression(cx, id, "on", Form::On(on, &user.ty)));
     let kept = user.keep.then(|| cx.kept_lifetime(id));
@@ -60,10 +55,11 @@ pub fn user_node<'t>(
     if cx.tree.header.context_bounds.is_some() {
         cx.add_slot(id, lifetime, Role::Backlog);
     }
-    if !user.keep {
-        return (slot, vec![(slot, evaluate(cx, id, "new", form))]);
+    let at_start = user.keep.then(|| (slot, at_start(cx, id, "new", form)));
+    cx.start_of(id).values.extend(at_start);
+    let on_entry = (!user.keep).then(|| (slot, evaluate(cx, id, "new", form)));
+    if hooks != Hooks::Decorator {
+        cx.open(id, on_entry.as_slice());
     }
-    let new = at_start(cx, id, "new", form);
-    cx.start_of(id).values.push((slot, new));
-    (slot, Vec::new())
+    slot
 }

@@ -4,7 +4,6 @@
 //! `Chance` and no `Composite`. A node that minds the difference puts itself in [`Local::Refusing`] on entry,
 //! and the first work below it clears that. Most branches cannot fail without work, and have no such code.
 
-use super::heads::{Passed, admit};
 use super::prelude::*;
 
 /// Who must hear of work in a node, since there may have been none since their entry.
@@ -107,7 +106,8 @@ fn workless(cx: &Cx<'_>, id: NodeId) -> Statuses {
 pub fn can_be_refused(cx: &Cx<'_>, id: NodeId) -> bool {
     let mut rest = heads::chain(cx.tree, id).skip(1);
     let last = heads::chain(cx.tree, id).last().map_or(id, |it| it.0);
-    rest.any(|it| admit::binds_late(cx, it.0)) || cx.facts[cx.only_child(last).0].workless.failure
+    rest.any(|it| heads::admit::binds_late(cx, it.0))
+        || cx.facts[cx.only_child(last).0].workless.failure
 }
 
 /// Whether the node does something else for a refusal than for a failure, and can get both.

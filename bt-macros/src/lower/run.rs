@@ -95,12 +95,7 @@ pub fn on_each_tick<'t>(cx: &mut Cx<'t>, id: NodeId, work: impl Writer<'t>, body
 }
 
 /// The same for `work` that the tick of the entry does too, with the node's `just_entered` set.
-pub fn on_every_tick<'t>(
-    cx: &mut Cx<'t>,
-    id: NodeId,
-    work: impl Writer<'t>,
-    body: impl Writer<'t>,
-) {
+pub fn on_all_ticks<'t>(cx: &mut Cx<'t>, id: NodeId, work: impl Writer<'t>, body: impl Writer<'t>) {
     let just_entered = cx.just_entered(id);
     cx.set(just_entered, true);
     if !cx[id].can_run {
@@ -171,8 +166,7 @@ impl Run {
 
 /// Enters a user's task or composite, and gives its slot. Each tick goes on from here.
 pub fn enter_user_node<'t>(cx: &mut Cx<'t>, id: NodeId, user: &'t UserNode, of: Hooks) -> SlotId {
-    let (node, values) = quantity::user_node(cx, id, user, of);
-    cx.open(id, values);
+    let node = quantity::user_node(cx, id, user, of);
     set_state(cx, id);
     cx.run(Op::Hook(node, "enter"));
     resume_here(cx, id);

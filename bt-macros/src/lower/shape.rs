@@ -23,7 +23,7 @@ pub fn describe(cx: &Cx<'_>) -> String {
             words.push(format!("succeed={} fail={}", it.succeed, it.fail));
         }
         // A cooldown names the earlier one whose lock it shares, so that a tag's name does not matter.
-        let owner = lock_owner(cx, id).filter(|owner| *owner != id);
+        let owner = cx.lock_owner(id).filter(|owner| *owner != id);
         words.extend(owner.map(|owner| format!("lock={}", owner.0)));
         words.join(" ") + "\n"
     });
@@ -47,11 +47,6 @@ pub fn type_arguments(cx: &Cx<'_>) -> String {
 pub fn stored_type<'t>(cx: &Cx<'t>, id: NodeId) -> Option<&'t Type> {
     let slot = cx.slot(id, is!(Node | Variable | Future))?;
     cx[slot].role.user_type()
-}
-
-/// For a cooldown, the one that holds its lock.
-pub fn lock_owner(cx: &Cx<'_>, id: NodeId) -> Option<NodeId> {
-    Some(cx[cx.slot(id, is!(Lock))?].node)
 }
 
 /// The last words of the types that are written in this one.

@@ -6,9 +6,6 @@
 //!
 //! A node that is running has its [`Sleep`]. One that a tick would enter has its [`dry_run`].
 
-use std::mem;
-use std::rc::Rc;
-
 use super::prelude::*;
 
 type Code<'t> = Rc<dyn Fn(&mut Cx<'t>) + 't>;
@@ -23,12 +20,7 @@ pub enum Sleep<'t> {
     InOwnState(Code<'t>),
     /// It has this code whatever runs below it.
     OnTheWay(Code<'t>),
-    /// It is also a watcher: it looks at the context on each tick, and may abort or pause its branch for what it
-    /// finds. The code [foresees](super::foresee) that, and jumps to its label if so.
-    Watcher(Box<Self>, Foresight<'t>),
 }
-
-type Foresight<'t> = Rc<dyn Fn(&mut Cx<'t>, Label) + 't>;
 
 impl<'t> Sleep<'t> {
     pub fn in_own_state(code: impl Fn(&mut Cx<'t>) + 't) -> Self {
@@ -44,40 +36,27 @@ impl<'t> Sleep<'t> {
         Self::on_the_way(move |cx| cx.unless(is_stopping(cx, id), &code))
     }
 
-    /// The same for a watcher.
-    pub fn watching(
-        id: NodeId,
-        code: impl Fn(&mut Cx<'t>) + 't,
-        foresee: impl Fn(&mut Cx<'t>, Label) + 't,
-    ) -> Self {
-        Self::unless_stopping(id, code)
-            .foreseeing(move |cx, aborts| cx.unless(is_stopping(cx, id), |cx| foresee(cx, aborts)))
-    }
-
-    /// The same for one that aborts its children if a test holds. `limit` comes before that in `idle_for`.
+    /// The same for a [watcher](add_watcher) that aborts them if a test holds. `limit` comes before that in `idle_for`.
     pub fn until(
+        cx: &mut Cx<'t>,
         id: NodeId,
         limit: impl Fn(&mut Cx<'t>) + 't,
         test: impl Fn(&mut Cx<'t>) -> Value + Copy + 't,
     ) -> Self {
-        let wake = move |cx: &mut Cx<'t>| {
+        add_watcher(cx, id, move |cx, aborts| {
+            let test = test(cx);
+            cx.jump_if(test, aborts);
+        });
+        Self::unless_stopping(id, move |cx| {
             limit(cx);
             let test = test(cx);
             wake_if(cx, id, test);
-        };
-        Self::watching(id, wake, move |cx, aborts| {
-            let test = test(cx);
-            cx.jump_if(test, aborts);
         })
-    }
-
-    pub fn foreseeing(self, code: impl Fn(&mut Cx<'t>, Label) + 't) -> Self {
-        Self::Watcher(Box::new(self), Rc::new(code))
     }
 }
 
 pub fn lower_idle_for(cx: &mut Cx<'_>) {
-    status_function(cx, Purpose::IdleFor, NodeId::ROOT, |cx, exits| {
+    cx.status_function(Purpose::IdleFor, NodeId::ROOT, |cx, exits| {
         cx.code.busy = cx.label("busy");
         look_down(cx, ThreadId::ROOT, Some(exits.running));
         // Only a parent asks about a tree that is not running, and only if it has no values to make.
@@ -107,14 +86,10 @@ fn look_at(cx: &mut Cx<'_>, id: NodeId, [asleep, ticks]: [Label; 2]) {
             look_at(cx, child, [asleep, ticks]);
         }
     };
-    let sleep = match &cx.facts[id.0].sleep {
-        _ if !cx[id].can_run => return,
-        Sleep::Watcher(sleep, _) => Sleep::clone(sleep),
-        sleep => sleep.clone(),
-    };
     labels!(cx => visit);
-    match sleep {
-        Sleep::Below | Sleep::Watcher(..) => below(cx, ticks),
+    match cx.facts[id.0].sleep.clone() {
+        _ if !cx[id].can_run => {}
+        Sleep::Below => below(cx, ticks),
         Sleep::InOwnState(code) => {
             cx.between(visit, asleep, &*code);
             below(cx, visit);

@@ -1,8 +1,5 @@
 //! The code at the top of a thread, and the functions for the root.
 
-use std::mem;
-
-use super::heads::root;
 use super::prelude::*;
 
 /// Gives each thread its tag, its reason and its stop function.
@@ -38,63 +35,56 @@ pub fn tick_apart(cx: &mut Cx<'_>, child: NodeId, only_if: Option<(Value, Label)
         cx.jump_if(test, enter);
         skip
     });
-    let body = |cx: &mut Cx<'_>, exits| {
+    tick_thread(cx, thread, idle, exits, |cx, exits| {
         cx.place(enter);
         lower_node(cx, child, exits);
-    };
-    tick_thread(cx, thread, idle, None, exits, body);
+    });
 }
 
-/// Writes a thread's part of the tick, and its stop function. The root's has a label for a pending abort from above.
-fn tick_thread<'t>(
-    cx: &mut Cx<'t>,
-    thread: ThreadId,
-    idle: Label,
-    aborted: Option<Label>,
-    exits: Exits,
-    body: impl Body<'t>,
-) {
-    let stop = Draft::new(Purpose::Stop, cx[thread].top);
+/// Writes a thread's part of the tick, and its stop function. The root's goes to `exits.pending` while an
+/// abort from above is.
+fn tick_thread<'t>(cx: &mut Cx<'t>, id: ThreadId, idle: Label, exits: Exits, body: impl Body<'t>) {
+    let stop = Draft::new(Purpose::Stop, cx[id].top);
     let outer_stop = mem::replace(&mut cx.stop, stop);
     labels!(cx.stop => done, pending, stopped);
     labels!(cx => success, failure);
     cx.stop.returns = [done, pending];
-    let stop_dispatch = cx.stop.begin_dispatch(thread);
+    let stop_dispatch = cx.stop.begin_dispatch(id);
 
     let shortcut = cx.code.reserve();
     let resume = cx.here("resume");
-    cx.code.function[resume].dispatches = Some(thread);
-    if let Some(aborted) = aborted {
-        cx.jump_if(is_idle(thread), idle);
-        cx.jump_if(is_aborted(cx, thread), aborted);
+    cx.code.function[resume].dispatches = Some(id);
+    if id == ThreadId::ROOT {
+        cx.jump_if(is_idle(id), idle);
+        cx.jump_if(is_aborted(cx, id), exits.pending);
     }
-    let dispatch = cx.code.begin_dispatch(thread);
+    let dispatch = cx.code.begin_dispatch(id);
     let inner = exits.ending_at(success, failure);
     body(cx, inner.stopping_at(stopped, pending));
     cx.code.end_dispatch(dispatch, Some(idle), idle);
-    let leaves_idle = leaves_idle(cx, thread);
+    let leaves_idle = leaves_idle(cx, id);
     let shortcut = &mut cx.code.function[shortcut].end;
     if leaves_idle != true.into() {
         *shortcut = End::branch(!leaves_idle.clone(), idle, shortcut.targets()[0]);
     }
-    let vacate = |cx: &mut Cx<'t>| cx.push(Statement::SetState(thread, State::IDLE));
+    let vacate = |cx: &mut Cx<'t>| cx.push(Statement::SetState(id, State::IDLE));
     cx.between(success, exits.success, |cx| cx.when(&leaves_idle, vacate));
     cx.between(failure, exits.failure, |cx| cx.when(&leaves_idle, vacate));
 
     cx.in_stop(|cx| {
         // Only a parent aborts a thread without asking whether it runs.
-        let idle = aborted.is_none().then_some(stopped);
+        let idle = (id != ThreadId::ROOT).then_some(stopped);
         cx.code.end_dispatch(stop_dispatch, idle, stopped);
         cx.place(stopped);
         vacate(cx);
-        set_reason(cx, thread, Reason::NONE);
+        set_reason(cx, id, Reason::NONE);
         cx.place(done);
         cx.end(End::Return(Local::Why.into()));
         cx.place(pending);
-        set_reason(cx, thread, Local::Why);
+        set_reason(cx, id, Local::Why);
         cx.end(End::Return(Reason::NONE.into()));
     });
-    let function = cx[thread].stop;
+    let function = cx[id].stop;
     cx[function] = mem::replace(&mut cx.stop, outer_stop).function;
 }
 
@@ -129,7 +119,7 @@ pub fn lower_root(cx: &mut Cx<'_>) {
         cx.between(pending, exits.running, |cx| trace(cx, "pending"));
     };
 
-    status_function(cx, Purpose::Tick, NodeId::ROOT, |cx, exits| {
+    cx.status_function(Purpose::Tick, NodeId::ROOT, |cx, exits| {
         for turn in &services {
             let begins = Op::IsTraced.value() & is_idle(root);
             cx.when(begins, |cx| cx.trace("enter", turn.id));
@@ -138,9 +128,9 @@ pub fn lower_root(cx: &mut Cx<'_>) {
         cx.push(Statement::FREE_REGISTERS);
         labels!(cx => enter, success, failure);
         let back = root::if_coming_back(cx, is_idle(root));
-        let aborted = cx.cold_label("aborted");
+        let pending = cx.cold_label("aborted");
         let inner = exits.ending_at(success, failure);
-        tick_thread(cx, root, enter, Some(aborted), inner, |cx, exits| {
+        tick_thread(cx, root, enter, Exits { pending, ..inner }, |cx, exits| {
             cx.place(enter);
             root::lower_top(cx, top, back, exits);
         });
@@ -149,10 +139,10 @@ pub fn lower_root(cx: &mut Cx<'_>) {
         root::leave_notes(cx);
         trace(cx, "fail");
         cx.jump(exits.failure);
-        cx.place(aborted);
+        cx.place(pending);
         stop(cx, false.into(), exits);
     });
-    status_function(cx, Purpose::Abort, top, |cx, exits| {
+    cx.status_function(Purpose::Abort, top, |cx, exits| {
         cx.jump_if(is_idle(root), exits.failure);
         for it in &services {
             it.take_while_aborting(cx);
@@ -161,31 +151,10 @@ pub fn lower_root(cx: &mut Cx<'_>) {
     });
 }
 
-/// Writes a function that returns the status of the exit that `body` takes.
-pub fn status_function<'t>(
-    cx: &mut Cx<'t>,
-    purpose: Purpose,
-    id: NodeId,
-    body: impl Body<'t>,
-) -> FunctionId {
-    cx.function(purpose, id, |cx| {
-        labels!(cx => success, failure, running);
-        // No abort reaches a node that has no thread, and one that has gives it other exits.
-        let exits = Exits::default().ending_at(success, failure);
-        body(cx, Exits { running, ..exits });
-        let statuses = [Value::SUCCESS, Value::FAILURE, Value::RUNNING];
-        for (label, status) in [success, failure, running].into_iter().zip(statuses) {
-            cx.place(label);
-            cx.end(End::Return(status));
-        }
-    })
-}
-
 /// A function that ticks a child, for a node that does so from several places.
 pub fn step_function(cx: &mut Cx<'_>, id: NodeId, child: NodeId) -> FunctionId {
-    status_function(cx, Purpose::Step, id, |cx, exits| {
-        tick_apart(cx, child, None, exits);
-    })
+    let tick = |cx: &mut Cx<'_>, exits| tick_apart(cx, child, None, exits);
+    cx.status_function(Purpose::Step, id, tick)
 }
 
 /// A call of such a function.

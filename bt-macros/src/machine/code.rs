@@ -6,8 +6,7 @@
 use std::mem;
 use std::ops::Range;
 
-use super::{FunctionId, SlotId, ThreadId, Value, apply, ids, push};
-use crate::tree::NodeId;
+use super::{FunctionId, NodeId, SlotId, ThreadId, Value, apply, ids, push};
 
 /// Besides its [parameters](Purpose::parameters), it sees all memory, the context and the tracer.
 #[derive(Default)]
@@ -36,9 +35,8 @@ pub enum Purpose {
     Alarm,
     Rest,
     Foresee,
+    /// Also for any other thread that can be paused.
     Notify,
-    /// The same for a thread that can be paused.
-    NotifyThread,
     /// Goes over the head of a selector's child, and says whether its [`Local::Look`] has found something.
     Look,
     /// The same for the root's, in a tree that is not running.
@@ -58,7 +56,7 @@ impl Purpose {
             Self::Look | Self::RootLook => &[Local::Now, Local::Look, Local::Sleep, Local::Notes],
             Self::Rest => &[Local::Now],
             Self::Alarm => &[Local::Now, Local::Alarm],
-            Self::Notify | Self::NotifyThread => &[Local::Now, Local::Notice],
+            Self::Notify => &[Local::Now, Local::Notice],
             Self::IdleFor => &[Local::Now, Local::Sleep, Local::Notes, Local::Work],
             Self::Foresee => &[Local::Now, Local::Sleep],
             Self::Abort => &[Local::Now, Local::Again],
@@ -146,6 +144,7 @@ pub struct Block {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
+#[cfg_attr(test, derive(Debug))]
 pub enum Statement {
     Do(Value),
     Set(Local, Value),
@@ -170,6 +169,7 @@ pub enum Statement {
 
 /// Where a block goes on. The last label is for any value or state that has no other.
 #[derive(Clone, PartialEq)]
+#[cfg_attr(test, derive(Debug))]
 pub enum End {
     Jump(Label),
     /// The option is the answer on a tick in which nothing happens, if there is such an answer.

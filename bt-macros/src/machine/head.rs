@@ -1,7 +1,6 @@
 //! The gates that selectors watch. The run time's module `head` has the plan.
 
-use super::{Op, SlotId, Value};
-use crate::tree::NodeId;
+use super::{NodeId, Op, SlotId, Value};
 
 /// A child of a selector, or the root, whose chain has a watching gate or ends at a subtree that may.
 #[derive(Clone, Default)]

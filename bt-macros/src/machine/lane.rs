@@ -1,7 +1,6 @@
 //! The shape of an async tree's futures: which of them can be alive together.
 
-use super::{ExpressionId, SlotId, Value};
-use crate::tree::NodeId;
+use super::{ExprId, NodeId, SlotId, Value};
 
 /// A branch that has one job at a time, so that each may borrow all that the others do.
 pub struct Lane {
@@ -19,9 +18,9 @@ pub struct Job {
 
 pub enum Work {
     /// A future, its `then` and its `cancel`.
-    Leaf(Site, Option<ExpressionId>, Option<ExpressionId>),
+    Leaf(Site, Option<ExprId>, Option<ExprId>),
     /// The lane of a subtree. This expression has its `on`.
-    Subtree(Site, ExpressionId),
+    Subtree(Site, ExprId),
     /// Two or more lanes side by side.
     Fork(Vec<Lane>),
 }
@@ -39,7 +38,7 @@ pub struct Ticket {
 pub struct Site {
     pub port: SlotId,
     /// The future, or the `io` of the subtree.
-    pub lent: ExpressionId,
+    pub lent: ExprId,
     pub ticket: Ticket,
     pub cleans_up: bool,
     pub is_watched: bool,

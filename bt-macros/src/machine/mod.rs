@@ -63,7 +63,7 @@ index!(Machine<'t>: NodeId => nodes: Node);
 ids! { Machine<'t>:
     ThreadId => threads: Thread,
     SlotId => slots: Slot<'t>,
-    ExpressionId => expressions: Expression<'t>,
+    ExprId => expressions: Expression<'t>,
     FunctionId => functions: Function,
 }
 
@@ -105,7 +105,7 @@ pub struct Node {
     /// What is noted of the heads that it [owns](Branch::owner).
     pub notes: Vec<SlotId>,
     /// What gives the user's node its context, if not the tree.
-    pub on: Option<ExpressionId>,
+    pub on: Option<ExprId>,
     pub rule: Rule,
 }
 
@@ -278,6 +278,11 @@ impl<'t> Machine<'t> {
     /// The node that a slot is for.
     pub fn node_of(&self, slot: SlotId) -> &Node {
         &self[self[slot].node]
+    }
+
+    /// For a cooldown, the one that holds its lock.
+    pub fn lock_owner(&self, id: NodeId) -> Option<NodeId> {
+        Some(self[self.slot(id, is!(Lock))?].node)
     }
 
     /// The slot that takes the time for this user's node, if its `elapse` cannot be called.

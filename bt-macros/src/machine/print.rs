@@ -82,7 +82,7 @@ impl Printer<'_> {
             let name = match (&before[start..], expression) {
                 ("Node", _) => format!("{}@{id}", self.0[NodeId(id)].source.kind),
                 ("Slot", _) => format!("{}{id}", self.1[SlotId(id)].role.name()),
-                ("Expression", Some(it)) => format!("{}@{}", it.name, it.node.0),
+                ("Expr", Some(it)) => format!("{}@{}", it.name, it.node.0),
                 ("Label", _) => format!("b{id}"),
                 (list, _) => format!("{}{id}", list[..1].to_lowercase()),
             };
@@ -97,14 +97,7 @@ fn statement(statement: &Statement) -> String {
         Statement::Do(value) | Statement::Trace(value) => format!("{value:?}"),
         Statement::Set(local, value) => format!("{local:?} = {value:?}"),
         Statement::Store(slot, value) => format!("{slot:?} = {value:?}"),
-        Statement::SetFlags(flags, value) => format!("{flags:?} = {value:?}"),
-        Statement::SetReason(thread, value) => format!("{thread:?}.reason = {value:?}"),
-        Statement::SetState(thread, state) => format!("{thread:?}.state = {state}"),
-        Statement::Open(node, fields) => format!("open {node:?} {fields:?}"),
-        Statement::Close(node) => format!("close {node:?}"),
-        Statement::CountDown(slot) => format!("count down {slot:?}"),
-        Statement::SwapNotes => "swap notes".to_owned(),
-        Statement::Share => "share".to_owned(),
+        _ => format!("{statement:?}"),
     }
 }
 
@@ -116,10 +109,7 @@ fn end(end: &End) -> String {
             let usual = usual.map_or(String::new(), |it| format!(" (usually {it})"));
             format!("if {test:?} {then:?} else {otherwise:?}{usual}")
         }
-        End::Switch(value, arms, last) => format!("switch {value:?} {arms:?} else {last:?}"),
-        End::Dispatch(thread, phase, arms, last) => {
-            format!("dispatch {thread:?} {phase:?} {arms:?} else {last:?}").replace(" Either", "")
-        }
+        End::Switch(..) | End::Dispatch(..) => format!("{end:?}").replace(" Either,", ""),
     }
 }
 

@@ -1,7 +1,5 @@
 //! What a save knows a tree and its nodes by.
 
-use crate::tree::NodeId;
-
 #[derive(Default)]
 pub struct Saved {
     /// The text that a save's fingerprint is the hash of.
@@ -20,8 +18,7 @@ pub struct Identity {
     pub digests: [u32; 6],
     pub flags: [bool; 4],
     pub title: String,
-    /// For a cooldown, the one that holds its lock.
-    pub lock: Option<NodeId>,
+
     /// If an abort counts against it: the longest time of a cooldown, or zero for a limit.
     pub counts_abort: Option<u64>,
 }

@@ -3,8 +3,7 @@
 use std::iter;
 use std::ops::{BitAnd, BitOr, Not, Range};
 
-use super::{ExpressionId, FunctionId, Local, SlotId, ThreadId, Ticket};
-use crate::tree::NodeId;
+use super::{ExprId, FunctionId, Local, NodeId, SlotId, ThreadId, Ticket};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Value {
@@ -97,15 +96,15 @@ pub enum Op {
     /// A random `u32`.
     Draw,
 
-    Evaluate(ExpressionId),
+    Evaluate(ExprId),
     /// A constant: whether the type of an action can stand for `Running`.
-    MayRun(ExpressionId),
+    MayRun(ExprId),
     /// The same for `Failure`.
-    MayFail(ExpressionId),
+    MayFail(ExprId),
     /// The item of a list at an index, as an option.
-    Item(ExpressionId),
+    Item(ExprId),
     /// Whether a list has an item after the one at an index.
-    HasNext(ExpressionId),
+    HasNext(ExprId),
 
     /// If the option is `Some`, opens the scope of this variable's node with its value, and is true.
     TryOpen(SlotId),

@@ -2,8 +2,6 @@
 //!
 //! The optimizer then knows the task's value, and works much of that first tick out.
 
-use std::mem;
-
 use super::prelude::*;
 
 pub fn run(machine: &mut Machine<'_>) {

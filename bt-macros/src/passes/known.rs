@@ -1,8 +1,6 @@
 //! What is known on one way through a function, and so where a block goes on.
 
-use std::collections::BTreeMap;
-
-use crate::machine::{End, Label, Local, Op, Operand, Reason, Statement, ThreadId, Value};
+use super::prelude::*;
 
 #[derive(Clone, Default)]
 pub struct Known {
@@ -36,9 +34,7 @@ impl Known {
     pub fn follow(&self, end: &End) -> Option<Label> {
         let (arm, otherwise) = match end {
             End::Jump(target) => (None, target),
-            End::Branch(test, _, then, otherwise) => {
-                (self.constant(test)?.may_hold().then_some(then), otherwise)
-            }
+            End::Branch(test, _, yes, no) => (self.constant(test)?.may_hold().then_some(yes), no),
             End::Switch(value, arms, otherwise) => {
                 let value = self.constant(value)?;
                 let arm = arms.iter().find(|it| it.0 == value);

@@ -12,10 +12,11 @@ mod share_stops;
 pub mod split;
 mod usual_path;
 
-use std::collections::BTreeSet;
-
 /// The words that all the passes use.
 mod prelude {
+    pub use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+    pub use std::mem;
+
     pub(super) use super::{FEW_ARMS, MOST_LEAVES, all_clear, ends_in_subtree, known::Known};
     pub use crate::machine::*;
 }
@@ -28,22 +29,13 @@ const FEW_ARMS: usize = 3;
 /// With copies of more leaves than this, a tick is too large for the optimizer to inline into its caller.
 const MOST_LEAVES: usize = 64;
 
-pub struct Pass {
-    #[cfg(test)]
-    pub name: &'static str,
-    pub run: fn(&mut Machine<'_>),
-    is_on: bool,
-}
+/// A pass's name, its function, and whether it is turned off.
+type Pass = (&'static str, fn(&mut Machine<'_>), bool);
 
 macro_rules! passes {
     ($($pass:ident: $name:literal,)*) => {
         /// In the order that they run.
-        pub const PASSES: &[Pass] = &[$(Pass {
-            #[cfg(test)]
-            name: $name,
-            run: $pass::run,
-            is_on: !cfg!(any(bt_skip = "all", bt_skip = $name)),
-        }),*];
+        pub const PASSES: &[Pass] = &[$(($name, $pass::run, cfg!(any(bt_skip = "all", bt_skip = $name)))),*];
     };
 }
 
@@ -58,8 +50,8 @@ passes! {
 }
 
 pub fn optimize(machine: &mut Machine<'_>) {
-    for pass in PASSES.iter().filter(|pass| pass.is_on) {
-        (pass.run)(machine);
+    for (_, run, _) in PASSES.iter().filter(|(.., is_off)| !is_off) {
+        run(machine);
     }
 }
 

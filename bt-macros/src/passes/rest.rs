@@ -4,8 +4,6 @@
 //! After a tick that has gone that way, the tree's clock is given an alarm for the first of those timers.
 //! Until then, a tick makes only the tests. If one gives another answer, the whole tick follows.
 
-use std::collections::HashMap;
-
 use super::prelude::*;
 
 /// Each state repeats its tests and timers, so their number is bounded to keep the code linear.
@@ -37,8 +35,8 @@ enum Step {
 
 pub fn run(machine: &mut Machine<'_>) {
     // The `run` of an async tree sleeps instead.
-    let Some(tick) = (machine.function_for(Purpose::Tick)).filter(|_| machine.lane.is_none())
-    else {
+    let tick = machine.function_for(Purpose::Tick);
+    let (Some(tick), None) = (tick, &machine.lane) else {
         return;
     };
     let ways = (State::IDLE + 1..machine[ROOT].states.len()).filter_map(|state| {
@@ -156,8 +154,7 @@ impl Way {
 
     /// If this ticks a subtree, rests while that does. Its `on` must not be evaluated a second time.
     fn enter_subtree(&mut self, machine: &Machine<'_>, call: &Value) -> bool {
-        let is_plain =
-            |id: ExpressionId| matches!(machine[id].form, Form::Step(it) if it.on.is_none());
+        let is_plain = |id: ExprId| matches!(machine[id].form, Form::Step(it) if it.on.is_none());
         let is_subtree = matches!(call.op(), Some(&Op::Evaluate(id)) if is_plain(id));
         let rests =
             |name, more| Step::Expect(with_step(call, Some(name), 2, more).equals(Value::RUNNING));

@@ -3,9 +3,6 @@
 //!
 //! The reason that is passed to the function also says where to go on afterwards.
 
-use std::collections::BTreeMap;
-use std::mem;
-
 use super::prelude::*;
 
 /// For more, the chain of tests that parts their ways again is slow to run and to compile.

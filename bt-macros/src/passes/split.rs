@@ -5,9 +5,6 @@
 //! it jumps out to. The function keeps its first stretch and its returns. One more part calls the others
 //! in a loop, so that what the function keeps is small enough to be inlined.
 
-use std::collections::{HashMap, HashSet};
-use std::mem;
-
 use super::prelude::*;
 
 pub struct Limits {
@@ -104,19 +101,20 @@ fn cut(machine: &mut Machine<'_>, whole: &mut Function, head: usize, size: usize
     let first_loop = blocks.iter().position(|&label| whole[label].is_loop);
     let (head, rest) = blocks.split_at(first_loop.unwrap_or(blocks.len()).min(head));
 
-    let mut numbers = Numbers {
-        of: vec![usize::MAX; whole.blocks.len()],
-        size,
-    };
+    let mut numbers = vec![usize::MAX; whole.blocks.len()];
     let after_all = rest.len().next_multiple_of(size);
     for (label, number) in (rest.iter().zip(0..)).chain(returns.iter().zip(after_all..)) {
-        numbers.of[label.0] = number;
+        numbers[label.0] = number;
     }
-    let mut is_entered = vec![false; whole.blocks.len()];
-    for &label in &blocks {
-        for target in whole[label].end.targets() {
-            is_entered[target.0] |= numbers.are_apart(label, target);
-        }
+    let mut cuts = Cuts {
+        entries: HashSet::new(),
+        numbers,
+        size,
+    };
+    for &from in &blocks {
+        let mut targets = whole[from].end.targets();
+        targets.retain(|&to| cuts.are_apart(from, to));
+        cuts.entries.extend(targets);
     }
 
     // One more part is a loop that goes from one to the next, until the next block is in none.
@@ -125,7 +123,7 @@ fn cut(machine: &mut Machine<'_>, whole: &mut Function, head: usize, size: usize
     let again = all.add("parts", [], End::default());
     let mut arms = Vec::new();
     for (index, stretch) in rest.chunks(size).enumerate() {
-        let part = extract(whole, stretch, &is_entered, &numbers);
+        let part = extract(whole, stretch, &cuts);
         let call = add_part(machine, whole, part);
         arms.push((index.into(), all.add("part", [call], End::Jump(again))));
     }
@@ -134,18 +132,26 @@ fn cut(machine: &mut Machine<'_>, whole: &mut Function, head: usize, size: usize
     all[again].is_loop = true;
     all[again].end = End::Switch(index, arms, done);
     let call = add_part(machine, whole, all);
-    keep_head(whole, head, call, &returns, &numbers.of);
+    // Parts do not say whether the tick waits, since that would keep the flag in memory.
+    let mut code = Vec::from_iter((whole.purpose == Purpose::Tick).then(Statement::note_waiting));
+    code.extend([Statement::Share, call]);
+    let end = switch_on_next(returns.iter().map(|it| (cuts.numbers[it.0], *it)));
+    let call = whole.add("parts", code, end);
+    keep_head(whole, head, call, &cuts.numbers, after_all);
+    whole.order.extend(returns);
 }
 
-/// A block's number also says which part it is in. The returns come after them all, and the first stretch last.
-struct Numbers {
-    of: Vec<usize>,
+struct Cuts {
+    /// A block's number also says which part it is in. The returns come after them all, and the first stretch last.
+    numbers: Vec<usize>,
     size: usize,
+    /// The blocks that are jumped to from outside their part.
+    entries: HashSet<Label>,
 }
 
-impl Numbers {
+impl Cuts {
     fn are_apart(&self, from: Label, to: Label) -> bool {
-        self.of[from.0] / self.size != self.of[to.0] / self.size
+        self.numbers[from.0] / self.size != self.numbers[to.0] / self.size
     }
 }
 
@@ -158,15 +164,10 @@ fn add_part(machine: &mut Machine<'_>, whole: &mut Function, mut part: Function)
     Statement::Set(Local::Next, apply!(Op::Call(id), Local::Next))
 }
 
-fn extract(
-    whole: &mut Function,
-    stretch: &[Label],
-    is_entered: &[bool],
-    numbers: &Numbers,
-) -> Function {
-    let moved = |label: Label| Label(numbers.of[label.0] % numbers.size + 1);
-    let entries = stretch.iter().filter(|it| is_entered[it.0]);
-    let start = switch_on_next(entries.map(|&it| (numbers.of[it.0], moved(it))));
+fn extract(whole: &mut Function, stretch: &[Label], cuts: &Cuts) -> Function {
+    let moved = |label: Label| Label(cuts.numbers[label.0] % cuts.size + 1);
+    let entries = stretch.iter().filter(|it| cuts.entries.contains(it));
+    let start = switch_on_next(entries.map(|&it| (cuts.numbers[it.0], moved(it))));
     let mut part = Function::default();
     part.add("start", [], start);
     for &label in stretch {
@@ -178,33 +179,20 @@ fn extract(
     }
     for &label in stretch {
         part.retarget(moved(label), |part, to| {
-            if !numbers.are_apart(label, to) {
+            if !cuts.are_apart(label, to) {
                 return moved(to);
             }
-            part.add("leave", [], End::Return(numbers.of[to.0].into()))
+            part.add("leave", [], End::Return(cuts.numbers[to.0].into()))
         });
     }
     part
 }
 
-/// Makes a function its first stretch, a call of the parts, and its returns.
-fn keep_head(
-    whole: &mut Function,
-    head: &[Label],
-    call: Statement,
-    returns: &[Label],
-    numbers: &[usize],
-) {
-    // Parts do not say whether the tick waits, since that would keep the flag in memory.
-    let mut code = Vec::from_iter((whole.purpose == Purpose::Tick).then(Statement::note_waiting));
-    code.extend([Statement::Share, call]);
-    let end = switch_on_next(returns.iter().map(|it| (numbers[it.0], *it)));
-    let call = whole.add("parts", code, end);
+/// Makes a function its first stretch, and the `call` of the parts. Their blocks have the numbers below `end`.
+fn keep_head(whole: &mut Function, head: &[Label], call: Label, numbers: &[usize], end: usize) {
     whole[call].is_cold = head.len() > 1;
     whole.order = head.to_vec();
-    let in_part = |it: Label| {
-        Some(numbers[it.0]).filter(|&number| number != usize::MAX && !returns.contains(&it))
-    };
+    let in_part = |it: Label| Some(numbers[it.0]).filter(|&number| number < end);
     for &label in head {
         // The call makes the optimizer forget as much.
         if matches!(whole[label].end, End::Jump(to) if in_part(to).is_some()) {
@@ -218,7 +206,6 @@ fn keep_head(
         });
     }
     whole.order.push(call);
-    whole.order.extend(returns);
 }
 
 fn switch_on_next(arms: impl Iterator<Item = (usize, Label)>) -> End {

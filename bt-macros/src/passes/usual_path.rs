@@ -5,8 +5,6 @@
 //! assumptions, and copies the tests that remain, as a hand-written `match` has them in its arms. A test
 //! that gives its unusual answer jumps back into the original code, at the point where that would be.
 
-use std::mem;
-
 use super::prelude::*;
 
 /// Each state repeats the tests on its way, so their number is bounded to keep the code linear.
@@ -67,7 +65,7 @@ impl Step {
 
 fn specialize(machine: &Machine<'_>, function: &mut Function, start: Label, thread: ThreadId) {
     let states = &machine[thread].states;
-    let follow = |state| follow(machine, function, start, thread, state);
+    let follow = |state| follow(machine, function, start, state);
     let paths: Vec<_> = (State::IDLE + 1..states.len()).map(follow).collect();
     if paths.iter().all(|path| path.skipped <= 1) {
         return;
@@ -108,20 +106,13 @@ fn specialize(machine: &Machine<'_>, function: &mut Function, start: Label, thre
     }
 }
 
-fn follow(
-    machine: &Machine<'_>,
-    code: &Function,
-    start: Label,
-    id: ThreadId,
-    state: usize,
-) -> Path {
+fn follow(machine: &Machine<'_>, code: &Function, start: Label, state: usize) -> Path {
+    let id = code[start].dispatches.unwrap_or_default();
     let is_rare = |&flag: &SlotId| is!(RareFlag)(machine[flag].role);
     let mut known = Known::in_state(id, state);
-    let mut path = Path {
-        state,
-        ..Path::default()
-    };
+    let mut path = Path::default();
     path.code.target = start;
+    path.state = state;
     // The statements after its last test are not worth copying.
     let mut best = path.clone();
     while !code[path.code.target].is_loop {

@@ -119,6 +119,11 @@ pub struct Loop {
     pub resume: bool,
 }
 
+pub struct Let {
+    pub variable: Variable,
+    pub value: Expr,
+}
+
 pub struct ForEach {
     pub variable: Variable,
     pub list: Expr,
@@ -220,7 +225,9 @@ impl Kind {
     /// The variable that it gives to the nodes below.
     pub fn variable(&self) -> Option<&Variable> {
         match self {
-            Self::Let(variable, _) | Self::ForEach(ForEach { variable, .. }) => Some(variable),
+            Self::Let(Let { variable, .. }) | Self::ForEach(ForEach { variable, .. }) => {
+                Some(variable)
+            }
             Self::Gate(gate) => Some(&gate.test.binding()?.variable),
             _ => None,
         }

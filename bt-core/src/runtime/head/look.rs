@@ -58,16 +58,19 @@ pub struct Look {
 }
 
 impl Look {
+    /// For a variable that has yet to be set.
+    pub const BLANK: Self = Self::new(Aim::Test, 0, 0);
+
     #[inline(always)]
-    pub fn new(aim: Aim, target: u32, closed: u32) -> Self {
+    pub const fn new(aim: Aim, target: u32, closed: u32) -> Self {
         Self {
             aim,
             stage: Stage::Gates,
-            is_open: aim != Aim::Forget,
+            is_open: !matches!(aim, Aim::Forget),
             target,
             is_deep: false,
             closed,
-            has_opened: aim == Aim::Test,
+            has_opened: matches!(aim, Aim::Test),
             cause: None,
             is_stale: false,
             reads_outside: false,

@@ -12,20 +12,12 @@ pub fn items(program: &Program<'_>) -> Option<Code> {
                    turn it on with `cargo add bt-core --features serde`";
     let disabled = quote_spanned!(program.header.serde?=> ::core::compile_error! { #message });
     let header = saving_impl(program, quote!(), quote!(__save::Saved));
-    let items = [shape::table, slots::functions, params, threads].map(|it| it(program));
-    let start = kept::has_start_field(program).then(|| {
-        quote! {
-            fn start(kept: &Self::Kept) -> __bt::Start { kept.start }
-            fn set_start(kept: &mut Self::Kept, start: __bt::Start) { kept.start = start; }
-        }
-    });
-    let saved =
-        quote_spanned!(blame::at_name(program)=> #[doc(hidden)] #header { #(#items)* #start });
+    let items = [shape::table, slots::functions, params, others].map(|it| it(program));
+    let saved = quote_spanned!(blame::at_name(program)=> #[doc(hidden)] #header { #(#items)* });
     let serde = program.tree.params.is_empty().then(|| serde_impls(program));
+    let enabled = quote!(use __bt::save as __save; #saved #serde);
     let cfg = &program.header.serde_cfg;
-    Some(
-        quote!(#cfg __bt::with_serde! { { use __bt::save as __save; #saved #serde } else { #disabled } }),
-    )
+    Some(quote!(#cfg __bt::with_serde! { { #enabled } else { #disabled } }))
 }
 
 fn params(program: &Program<'_>) -> Code {
@@ -43,22 +35,24 @@ fn params(program: &Program<'_>) -> Code {
     }
 }
 
-/// The functions for what run memory has besides its slots: the threads' states and reasons, and the notes of heads.
-fn threads(program: &Program<'_>) -> Code {
+/// The functions for what memory has besides those slots: its start, the threads' states and reasons, and the notes of heads.
+fn others(program: &Program<'_>) -> Code {
     let tops: Vec<_> = program.threads.iter().map(|it| it.top).collect();
     let leaves = program.thread_ids().map(states::leaf);
     let access = Access::shared(program, quote!(0));
     let reasons = (program.thread_ids()).map(|it| value::print(&access, &Op::Reason(it).into()));
     let access = Access::exclusive(program, quote!({}));
     let marks =
-        (program.thread_ids()).map(|it| states::set_reason(&access, it, &quote!(reason), false));
+        (program.thread_ids()).map(|it| states::set_reason(&access, it, &Local::Why.into()));
     let own = (program.layout.flags > 0).then(|| quote!(run.flags.0));
     let flags = own.clone().unwrap_or(quote!([]));
     let own = own.into_iter();
     let below = notes::of_all_subtrees(program);
+    let start = (kept::has_start_field(program).then(|| quote!(kept.start))).into_iter();
     quote! {
+        #(fn start(kept: &Self::Kept) -> __bt::Start { #start } fn set_start(kept: &mut Self::Kept, start: __bt::Start) { #start = start; })*
         fn thread(run: &Self::Run, top: __bt::u16) -> (__bt::u16, __u32) { match top { #(#tops => (#leaves, #reasons),)* _ => (0, 0) } }
-        fn set_reason(run: &mut Self::Run, top: __bt::u16, reason: __u32) { match top { #(#tops => { #marks })* _ => {} } }
+        fn set_reason(run: &mut Self::Run, top: __bt::u16, why: __u32) { match top { #(#tops => { #marks })* _ => {} } }
         fn save_run<__S: __save::SerializeSeq>(
             output: &mut __save::Writer<'_, __S>, root: (__save::Site, __bt::Moment), kept: &Self::Kept, run: &Self::Run,
         ) -> __save::Result<(), __S::Error> { output.run::<Self>(root, kept, run, &#flags, #below) }
@@ -98,11 +92,8 @@ fn saving_impl(program: &Program<'_>, lifetime: Code, of: Code) -> Code {
     let bounds = program.slots.iter().filter_map(|slot| {
         let ty = (slot.role.written_type()).filter(|it| program.header.names_parameter(it))?;
         let subtree = blame::subtree_type(program, slot.node);
-        let subtree = subtree.filter(|_| is!(SubtreeRun)(slot.role));
-        Some(subtree.map_or(
-            quote!(#ty: __save::Savable),
-            |it| quote!(#it: __save::Saved),
-        ))
+        let saved = is!(SubtreeRun)(slot.role).then(|| quote!(#subtree: __save::Saved));
+        Some(saved.unwrap_or(quote!(#ty: __save::Savable)))
     });
     let more = (syn::parse2(lifetime).ok(), bounds.collect());
     program.impl_with(of, &program.header.name, &more)

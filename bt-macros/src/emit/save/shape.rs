@@ -8,10 +8,8 @@ pub fn table(program: &Program<'_>) -> Code {
     borrow!(program.saved => shape, type_arguments, parameters);
     let name = name_of(&program.header.name);
     let nodes = program.node_ids().map(|id| node(program, id));
-    let ids = program.subtrees().map(|it| program[it.0].node);
-    let subtrees = program
-        .subtrees()
-        .map(|it| slots::subtree(program, program[it.0].node));
+    let ids: Vec<_> = program.subtrees().map(|it| program[it.0].node).collect();
+    let subtrees = ids.iter().map(|&it| slots::subtree(program, it));
     let names = program.node_ids().map(|id| names(program, id));
     let branches = program.branches.iter().map(|it| branch(program, it));
     let slots = slots::all(program).into_iter().map(|it| slot(program, it));
@@ -31,9 +29,9 @@ fn node(program: &Program<'_>, id: NodeId) -> Code {
     let identity = &program.saved.identities[id.0];
     let kind = program.tree[id].source.kind;
     let title = &identity.title;
-    let [parent, lock] = [program[id].parent, identity.lock].map(|it| it.unwrap_or(id));
+    let [parent, lock] = [program[id].parent, program.lock_owner(id)].map(|it| it.unwrap_or(id));
     let end = number(program[id].end);
-    let rule = variant(&program[id].rule);
+    let rule = format!("{:?}", program[id].rule).parse::<Code>().ok();
     borrow!(program[id] => can_run, closes_early, reasons, thread);
     let thread = optional(can_run.then_some(program[*thread].top));
     let [first, last] = [reasons.start, reasons.end].map(number);

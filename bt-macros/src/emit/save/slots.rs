@@ -1,15 +1,13 @@
 //! Lends the run time each slot that it saves or loads.
 
 use super::savable;
-use crate::emit::open;
 use crate::emit::prelude::*;
 
-/// Those that are saved, in source order. The run time names one by its position here.
+/// Those that are saved, by node. The run time names one by its position here.
 pub fn all(program: &Program<'_>) -> Vec<SlotId> {
-    let is_stored =
-        |it: SlotId| program.layout[it] != Place::Local && program[it].owner().is_some();
     let mut slots: Vec<_> = program.slot_ids().collect();
-    slots.retain(|&it| is_stored(it) || program[it].lifetime == Lifetime::Kept);
+    slots.retain(|&it| program[it].owner().is_some() && program.layout[it] != Place::Local);
+    slots.extend(kept::slots(program));
     slots.retain(|&it| !is!(Tag | Reason | Turns | Port)(program[it].role));
     slots.sort_by_key(|&it| program[it].node);
     slots
@@ -73,7 +71,6 @@ fn lend(access: &Access<'_>, id: SlotId, loads: bool) -> Option<Code> {
             let own = own.filter(|_| loads).map(|it| access.stored(it));
             quote!({ #(#own = 0;)* io.timer(at, #place) })
         }
-
         _ => {
             let method = ident(role.most().map_or(role.name(), |_| "number"));
             quote!(io.#method(at, #place))

@@ -1,6 +1,6 @@
 //! The function that goes over a whole head, for whichever aim its `Look` has.
 
-use super::{branch_at, branches_in, chain, root, watches, watching_take};
+use super::{branch_at, branches_in, chain, watches, watching_take};
 use crate::lower::prelude::*;
 
 // These are the run time's `Aim`s and `Stage`s.
@@ -161,9 +161,8 @@ fn gates(cx: &mut Cx<'_>, top: NodeId, open: Local, watches_below: &Value) {
             Some(_) => look!("note_nothing", id, open),
             None => continue,
         };
-        cx.when(!takes.clone() | (take == Some(id)), |cx| {
-            cx.set(open, noted);
-        });
+        let has_note = !takes.clone() | (take == Some(id));
+        cx.when(has_note, |cx| cx.set(open, noted));
     }
 }
 

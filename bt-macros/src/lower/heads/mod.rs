@@ -5,8 +5,6 @@ pub mod look;
 pub mod root;
 pub mod watch;
 
-use std::iter;
-
 use super::prelude::*;
 
 /// Whether a later branch can run while a node's head is watched.
@@ -196,9 +194,8 @@ pub fn branches_in(cx: &Cx<'_>, top: NodeId) -> Vec<Branch> {
 
 /// How the gate is watched, if it is.
 pub fn watcher(cx: &Cx<'_>, gate: NodeId) -> Option<Watcher> {
-    branch_at(cx, chain_top(cx.tree, gate))
-        .watcher(gate)
-        .copied()
+    let branch = branch_at(cx, chain_top(cx.tree, gate));
+    branch.watcher(gate).copied()
 }
 
 /// Whether this constant is true for a subtree at the end of any of these.

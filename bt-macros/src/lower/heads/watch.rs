@@ -3,8 +3,6 @@
 //! The chain at the top is tested in line, where the passes can see it. Whatever needs more than that goes
 //! through the head's [function](super::look).
 
-use std::ops::Range;
-
 use super::look::{self, COMPARE, FORESEE, FORGET, NOTE, TEST, WATCH, WATCH_AGAIN};
 use super::{has_watch_hooks, of_any_subtree, watching_take};
 use crate::lower::prelude::*;
@@ -136,14 +134,14 @@ impl<'t> Head<'t> {
     /// After a pending abort, it goes no further than the branch with the number `again`.
     pub fn watch(&self, cx: &mut Cx<'t>, again: Option<&Value>, then: impl Fn(&mut Cx<'t>, Value)) {
         let selector = cx[self.top].parent.unwrap_or_default();
-        let interrupt = |cx: &mut Cx<'t>, event, cause, number| {
+        let leave = |cx: &mut Cx<'t>, event, cause, number| {
             if again.is_none() {
                 cx.trace_cause(event, selector, cause);
             }
             then(cx, number);
         };
         let in_line = |cx: &mut Cx<'t>, deeper, next| match self.watch_chain(cx, deeper, next) {
-            Some(cause) => interrupt(cx, "interrupt", cause, self.own.number.into()),
+            Some(cause) => leave(cx, "interrupt", cause, self.own.number.into()),
             None => cx.jump(deeper),
         };
         self.either(cx, &self.needs_function, in_line, |cx| {
@@ -153,9 +151,7 @@ impl<'t> Head<'t> {
             };
             let found = |what: &'static str| apply!(what, Local::Looked.lend());
             let [cause, target] = ["Look::cause", "Look::target"].map(found);
-            cx.when(has_found, |cx| {
-                interrupt(cx, "interrupt_for", cause, target);
-            });
+            cx.when(has_found, |cx| leave(cx, "interrupt_for", cause, target));
         });
     }
 

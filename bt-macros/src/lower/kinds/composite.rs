@@ -15,7 +15,7 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, user: &'t UserNode, outer: Exits) 
     turns::begin(cx, id);
     if_interrupting(cx, id, carry_on);
 
-    let step = status_function(cx, Purpose::Step, id, |cx, exits| step_child(cx, id, exits));
+    let step = cx.status_function(Purpose::Step, id, |cx, exits| step_child(cx, id, exits));
     let running = cx.children(id).iter().map(|&it| cx[it].is_running());
     let status = Value::Apply(Op::Drive(node, step), running.collect());
     switch_on_status(cx, status, exits.ending_at(success, failure));
@@ -55,10 +55,9 @@ fn stop_children(cx: &mut Cx<'_>, id: NodeId) {
 
 /// The function behind `ChildNodes`.
 fn step_child(cx: &mut Cx<'_>, id: NodeId, exits: Exits) {
-    let entries = matching::by_index(cx, id, Local::Child.into());
-    for (index, (child, entry)) in entries.into_iter().enumerate() {
+    matching::by_index(cx, id, Local::Child.into(), |cx, index| {
+        let child = cx.children(id)[index];
         labels!(cx => abort);
-        cx.place(entry);
         turns::take(cx, id, index);
         let thread = own_thread(cx, child);
         let is_aborted = thread.map_or(false.into(), |thread| is_aborted(cx, thread));
@@ -69,5 +68,5 @@ fn step_child(cx: &mut Cx<'_>, id: NodeId, exits: Exits) {
         trace_interrupt(cx, id, id, cx[child].is_running() & !is_aborted);
         let is_done = thread.map_or(true.into(), |thread| stop_thread(cx, thread, false));
         cx.branch(is_done, exits.failure, exits.running);
-    }
+    });
 }

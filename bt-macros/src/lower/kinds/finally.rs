@@ -7,9 +7,7 @@ pub fn finally<'t>(cx: &mut Cx<'t>, id: NodeId, expr: &'t Expr, exits: Exits) ->
     let effect = evaluate(cx, id, "run", Form::Effect(expr, "FinishesAtOnce"));
     let run = Run::begin(cx, exits);
     lower_child(cx, id, run.exits);
-    run.end(cx, |cx, outcome| {
-        after(cx, id, outcome, |cx| cx.run(&effect));
-    });
+    run.end(cx, |cx, end| after(cx, id, end, |cx| cx.run(&effect)));
     Sleep::Below
 }
 

@@ -12,7 +12,7 @@ pub fn declare<'t>(cx: &mut Cx<'t>, id: NodeId, gate: &'t Gate) {
         Test::Cooldown(cooldown) => declare_lock(cx, id, cooldown),
         Test::RunLimit(count, _) => _ = cx.kept_slot(id, Role::Runs(count.most())),
         Test::Decorator(user) => {
-            let (slot, _) = quantity::user_node(cx, id, user, Hooks::Decorator);
+            let slot = quantity::user_node(cx, id, user, Hooks::Decorator);
             assert_it_can_watch(cx, slot, gate.watch);
         }
     }
@@ -107,24 +107,23 @@ pub fn count<'t>(cx: &mut Cx<'t>, id: NodeId, gate: &'t Gate) {
 pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, gate: &'t Gate, exits: Exits) -> Sleep<'t> {
     let slot = kept(cx, id);
     if let Test::Guard(_) = gate.test {
-        return watch_child(cx, id, gate, exits, exits.failure);
+        return watch_run(cx, id, gate, exits, exits.failure);
     }
     let run = Run::begin(cx, exits);
+    let exits = run.exits;
     let sleep = match &gate.test {
-        Test::IfLet(it) if gate.watch.own && it.restart => if_let::restart(cx, id, it, run.exits),
-        Test::IfLet(_) => watch_child(cx, id, gate, run.exits, run.exits.failure),
-        Test::Take(it) if it.restart => take::restart(cx, id, it, run.exits),
-        Test::Cooldown(it) if it.locks_early && cx[id].can_run => {
-            lock_early(cx, id, gate, run.exits)
-        }
+        Test::IfLet(it) if gate.watch.own && it.restart => if_let::restart(cx, id, it, exits),
+        Test::IfLet(_) => watch_run(cx, id, gate, exits, exits.failure),
+        Test::Take(it) if it.restart => take::restart(cx, id, it, exits),
+        Test::Cooldown(it) if it.locks_early && cx[id].can_run => lock_early(cx, id, gate, exits),
         Test::Decorator(_) => {
             cx.run(Op::Hook(slot, "enter"));
             if gate.watch.own {
                 start_watching(cx, id, heads::watcher(cx, id).and_then(|it| it.is_watching));
             }
-            watch_child(cx, id, gate, run.exits, run.aborted)
+            watch_run(cx, id, gate, exits, run.aborted)
         }
-        _ => lower_child(cx, id, run.exits),
+        _ => lower_child(cx, id, exits),
     };
     run.end(cx, |cx, outcome| match gate.test {
         Test::IfLet(_) | Test::Take(_) => close(cx, id),
@@ -155,13 +154,7 @@ fn lock_early<'t>(cx: &mut Cx<'t>, id: NodeId, gate: &'t Gate, exits: Exits) -> 
 }
 
 /// Lowers the child. With `abort = self`, goes to `to` once the gate has closed and stopped it.
-fn watch_child<'t>(
-    cx: &mut Cx<'t>,
-    id: NodeId,
-    it: &'t Gate,
-    exits: Exits,
-    to: Label,
-) -> Sleep<'t> {
+fn watch_run<'t>(cx: &mut Cx<'t>, id: NodeId, it: &'t Gate, exits: Exits, to: Label) -> Sleep<'t> {
     if !it.watch.own {
         return lower_child(cx, id, exits);
     }
@@ -180,7 +173,7 @@ fn watch_child<'t>(
     };
     watch(cx, id, exits, test, |cx, it| _ = lower_child(cx, id, it));
     let has_closed = move |cx: &mut Cx<'t>| !is_open(cx, id, it);
-    Sleep::until(id, move |cx| limit_sleep(cx, id, it), has_closed)
+    Sleep::until(cx, id, move |cx| limit_sleep(cx, id, it), has_closed)
 }
 
 pub fn watch_tick(cx: &mut Cx<'_>, id: NodeId, dt: impl Into<Value>) {
@@ -248,11 +241,10 @@ fn limit_sleep<'t>(cx: &mut Cx<'t>, id: NodeId, gate: &'t Gate) {
 /// Does all that `idle_for` must before a gate's `test`, `when` that is made. A decorator that is ticked as it
 /// watches is asked whether or not it is tested, and so not here.
 pub fn limit_sleep_if<'t>(cx: &mut Cx<'t>, when: Value, id: NodeId, gate: &'t Gate, test: &Value) {
-    let may_limit = matches!(
-        gate.test,
-        Test::Cooldown(_) | Test::Decorator(_) | Test::Take(_)
-    );
-    let may_limit = may_limit && !gate.has_watch_hooks();
+    let may_limit = match &gate.test {
+        Test::Decorator(_) => !gate.has_watch_hooks(),
+        other => matches!(other, Test::Cooldown(_) | Test::Take(_)),
+    };
     cx.when(when & (may_limit || may_change(cx, test)), |cx| {
         if may_limit {
             limit_sleep(cx, id, gate);

@@ -53,5 +53,5 @@ pub fn restart<'t>(cx: &mut Cx<'t>, id: NodeId, it: &'t Binding, exits: Exits) -
         cx.place(enter);
         lower_child(cx, id, exits);
     });
-    Sleep::until(id, |_| {}, move |cx| !compare(cx).equals(2))
+    Sleep::until(cx, id, |_| {}, move |cx| !compare(cx).equals(2))
 }

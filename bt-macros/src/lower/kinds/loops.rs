@@ -42,11 +42,9 @@ pub fn repeat<'t>(cx: &mut Cx<'t>, id: NodeId, rounds: &'t Loop, outer: Exits) -
     labels!(cx => success, again);
     let exits = Exits { success, ..outer };
     let over = exits.of(rounds.goes_on);
-    let resumed = rounds.count.as_ref().filter(|_| rounds.resume);
-    let finished = resumed.map(|it| cx.kept_slot(id, Role::Finished(it.most())));
     let interval = (rounds.every.as_ref()).map(|it| cx.run_slot(id, Role::Interval(it.longest())));
     let has_slot = interval.is_some() || declare_awaited_bit(cx, id).is_some();
-    let left = count_rounds(cx, id, rounds, finished, over);
+    let [left, finished] = counters(cx, id, rounds, over);
     if left.is_none() && has_slot {
         cx.open(id, []);
     }
@@ -78,20 +76,16 @@ pub fn repeat<'t>(cx: &mut Cx<'t>, id: NodeId, rounds: &'t Loop, outer: Exits) -
     sleep.unwrap_or_default()
 }
 
-/// Opens the scope of a loop with a count, and is `over` if that is zero. Gives the counter.
-fn count_rounds<'t>(
-    cx: &mut Cx<'t>,
-    id: NodeId,
-    rounds: &'t Loop,
-    finished: Option<SlotId>,
-    over: Label,
-) -> Option<SlotId> {
-    let count = rounds.count.as_ref()?;
-    let unit = match rounds.goes_on {
-        Verdict::Success => "round",
-        Verdict::Failure => "attempt",
+/// Opens the scope of a loop with a count, and is `over` if that is zero. Gives the rounds that are left, and with
+/// `resume` those that have finished.
+fn counters<'t>(cx: &mut Cx<'t>, id: NodeId, rounds: &'t Loop, over: Label) -> [Option<SlotId>; 2] {
+    let Some(count) = &rounds.count else {
+        return [None, None];
     };
+    let repeats = rounds.goes_on == Verdict::Success;
+    let unit = if repeats { "round" } else { "attempt" };
     let left = cx.run_slot(id, Role::RoundsLeft(count.most(), unit));
+    let finished = (rounds.resume).then(|| cx.kept_slot(id, Role::Finished(count.most())));
     let mut count = quantity::count(cx, id, count);
     if let Some(finished) = finished {
         count = apply!("u32::saturating_sub", count, Read(finished));
@@ -99,7 +93,7 @@ fn count_rounds<'t>(
     cx.open(id, [(left, count.clone())]);
     let known = Some(count).filter(Value::is_constant);
     cx.jump_if(known.unwrap_or(Read(left)).equals(0), over);
-    Some(left)
+    [Some(left), finished]
 }
 
 pub fn repeater<'t>(cx: &mut Cx<'t>, id: NodeId, exits: Exits) -> Sleep<'t> {
@@ -129,11 +123,8 @@ pub fn for_each<'t>(cx: &mut Cx<'t>, id: NodeId, each: &'t ForEach, outer: Exits
     let run = Run::begin(cx, Exits { success, ..outer });
     let exits = run.exits;
     next_round(cx, id, exits);
-    let has_item = apply!(
-        "try_store",
-        apply!(Op::Item(list), Read(index)),
-        Borrow(value)
-    );
+    let item = apply!(Op::Item(list), Read(index));
+    let has_item = apply!("try_store", item, Borrow(value));
     cx.branch(has_item, round, exits.success);
     cx.place(round);
     lower_child(cx, id, exits.with(Verdict::Success, again));

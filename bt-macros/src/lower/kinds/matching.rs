@@ -9,14 +9,14 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, choice: &'t Match, exits: Exits) -
     }
     add_reasons(cx, id, Rule::Interrupts, &[""]);
     labels!(cx => choose);
+    let children = cx.children(id);
     // Goes on if the arm is the one that runs.
     let if_changed = move |cx: &mut Cx<'t>, changes| {
         labels!(cx => stays);
         let arm = evaluate(cx, id, "arm", Form::Arm(choice));
-        for (child, entry) in by_index(cx, id, arm) {
-            cx.place(entry);
-            cx.branch(cx[child].is_running(), stays, changes);
-        }
+        by_index(cx, id, arm, |cx, at| {
+            cx.branch(cx[children[at]].is_running(), stays, changes);
+        });
         cx.place(stays);
     };
     let rematch = |cx: &mut Cx<'t>| {
@@ -31,25 +31,31 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, choice: &'t Match, exits: Exits) -
         cx.place(choose);
         one_child(cx, id, arm.clone(), exits);
     });
-    let wake = move |cx: &mut Cx<'t>| {
+    add_watcher(cx, id, if_changed);
+    Sleep::unless_stopping(id, move |cx| {
         wake_if_changing(cx, id, &arm.clone().into());
         suspect(cx, id);
         if_changed(cx, cx.code.busy);
-    };
-    Sleep::watching(id, wake, if_changed)
+    })
 }
 
 /// Enters the child at an index, and ends with whichever child finishes.
 pub fn one_child<'t>(cx: &mut Cx<'t>, id: NodeId, index: impl Operand, exits: Exits) -> Sleep<'t> {
-    for (child, entry) in by_index(cx, id, index.into()) {
-        cx.place(entry);
-        lower_node(cx, child, exits);
-    }
+    let enter = |cx: &mut Cx<'t>, at: usize| lower_node(cx, cx.children(id)[at], exits);
+    by_index(cx, id, index.into(), enter);
     Sleep::Below
 }
 
-/// Jumps to the label of the child at an index, and gives each child with its label.
-pub fn by_index(cx: &mut Cx<'_>, id: NodeId, index: Value) -> Vec<(NodeId, Label)> {
-    let entries = cx.switch_on_index(index, cx.children(id).len());
-    cx.children(id).iter().copied().zip(entries).collect()
+/// Jumps to what `arm` writes for the child at an index. The last takes whatever is left, so none needs a panic.
+pub fn by_index<'t>(cx: &mut Cx<'t>, id: NodeId, index: Value, arm: impl Fn(&mut Cx<'t>, usize)) {
+    let entries: Vec<_> = cx.children(id).iter().map(|_| cx.label("arm")).collect();
+    let mut arms: Vec<_> = (0..).map(Value::Int).zip(entries.clone()).collect();
+    // A stand-in for a node with an error may have no children.
+    if let Some((_, last)) = arms.pop() {
+        cx.switch(index, arms, last);
+    }
+    for (position, entry) in entries.into_iter().enumerate() {
+        cx.place(entry);
+        arm(cx, position);
+    }
 }

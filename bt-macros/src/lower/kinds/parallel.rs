@@ -70,7 +70,14 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, parallel: &Parallel, exits: Exits)
     }
     score.end_round(cx, id, exits);
     if !parallel.wait_all {
-        stop_children(cx, id, inline, [score.decided, carry_on]);
+        labels!(cx => abort);
+        carry_on_at(cx, id, carry_on);
+        cx.set(Local::Decider, 0);
+        cx.jump(abort);
+        cx.place(score.decided);
+        trace_interrupt(cx, id, Local::Decider, any_child_runs(cx, id));
+        cx.place(abort);
+        stop_children(cx, id, inline);
         conclude(cx, id, exits);
     }
 
@@ -132,21 +139,8 @@ fn may_fail(cx: &mut Cx<'_>, id: NodeId) -> Value {
     }
 }
 
-/// Aborts the children that are running once there is a verdict, or carries that on.
-fn stop_children(
-    cx: &mut Cx<'_>,
-    id: NodeId,
-    inline: Option<NodeId>,
-    [decided, carry_on]: [Label; 2],
-) {
-    labels!(cx => abort);
-    carry_on_at(cx, id, carry_on);
-    cx.set(Local::Decider, 0);
-    cx.jump(abort);
-    cx.place(decided);
-    trace_interrupt(cx, id, Local::Decider, any_child_runs(cx, id));
-
-    cx.place(abort);
+/// Aborts the children that are running once there is a verdict, and sets [`Local::Done`].
+fn stop_children(cx: &mut Cx<'_>, id: NodeId, inline: Option<NodeId>) {
     // The children before the one that decided have had their tick.
     let again = |child: NodeId| child.less_than(Local::Decider);
     cx.set(Local::Done, true);

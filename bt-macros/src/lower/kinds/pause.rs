@@ -20,7 +20,7 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, test: &'t Expr, exits: Exits) -> S
     cx[thread].clock = cx.facts[id.0].timed.then(|| cx.run_slot(id, Role::Clock));
     // The child comes first, since notifying its tasks needs their slots.
     let step = step_function(cx, id, child);
-    notify::lower_function(cx, thread, Purpose::NotifyThread);
+    notify::lower_function(cx, thread);
 
     labels!(cx => holds);
     cx.open(id, []);
@@ -56,7 +56,8 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, test: &'t Expr, exits: Exits) -> S
         cx.branch(stopped, exits.stopped, exits.pending);
     });
     let holds = !is_aborted(cx, thread) & (is_paused | &test);
-    let sleep = Sleep::in_own_state(move |cx| {
+    add_watcher(cx, id, move |cx, pauses| cx.jump_if(&holds, pauses));
+    Sleep::in_own_state(move |cx| {
         labels!(cx => still, next);
         cx.jump_if(&is_still, still);
         cx.unless(is_aborted(cx, thread), |cx| wake_if(cx, id, test.clone()));
@@ -64,6 +65,5 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, test: &'t Expr, exits: Exits) -> S
         cx.jump(next);
         cx.between(still, next, |cx| wake_if(cx, id, !test.clone()));
         cx.place(next);
-    });
-    sleep.foreseeing(move |cx, pauses| cx.jump_if(&holds, pauses))
+    })
 }

@@ -12,7 +12,7 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, picking: &'t Picking, exits: Exits
     cx.open(id, []);
 
     // A loop is only entered at its head, so a later tick goes through there too.
-    labels!(cx => resume, start, head, choose, again);
+    labels!(cx => resume, beaten, start, head, choose, again);
     cx.set(just_entered, true);
     cx.jump(start);
     cx.place(resume);
@@ -20,8 +20,11 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, picking: &'t Picking, exits: Exits
         Order::Scores(scores) if scores.reactive && cx[id].can_run => Some(scores),
         _ => None,
     };
-    let sleep = reactive.map(|scores| watch_scores(cx, id, scores, start, exits));
+    let inner = exits.with(Verdict::Failure, beaten);
+    let sleep = reactive.map(|scores| watch_scores(cx, id, scores, inner));
     cx.set(just_entered, false);
+    cx.jump(start);
+    cx.between(beaten, start, |cx| cx.set(just_entered, true));
     cx.place(start);
     cx.place(head);
     cx.code.function[head].is_loop = true;
@@ -59,14 +62,8 @@ fn best<'t>(cx: &mut Cx<'t>, id: NodeId, scores: &'t Ranking) -> Op {
     Op::Evaluate(expression(cx, id, "pick", Form::Scores(scores)))
 }
 
-/// Aborts a child that is beaten, and then picks again from `start`.
-fn watch_scores<'t>(
-    cx: &mut Cx<'t>,
-    id: NodeId,
-    scores: &'t Ranking,
-    start: Label,
-    exits: Exits,
-) -> Sleep<'t> {
+/// Aborts a child that is beaten, and then goes on as after one that has failed.
+fn watch_scores<'t>(cx: &mut Cx<'t>, id: NodeId, scores: &'t Ranking, exits: Exits) -> Sleep<'t> {
     let tried = cx.slot_of(id, is!(Tried));
     // This sets `Local::Index` to the running child.
     let is_beaten = move |cx: &mut Cx<'t>| {
@@ -82,8 +79,7 @@ fn watch_scores<'t>(
         cx.jump_if(!is_beaten, stays);
         cx.run(apply!("Bits::remove", Borrow(tried), Local::Index));
     });
-    cx.set(cx.just_entered(id), true);
-    cx.jump(start);
+    cx.jump(exits.failure);
     cx.place(stays);
-    Sleep::until(id, |_| {}, is_beaten)
+    Sleep::until(cx, id, |_| {}, is_beaten)
 }

@@ -5,28 +5,24 @@ use crate::lower::prelude::*;
 pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, goes_on: Verdict, exits: Exits) -> Sleep<'t> {
     let earlier = &cx.children(id)[..cx.children(id).len() - 1];
     // A child that would do more than test may or may not abort the one that runs.
-    let foresee = move |cx: &mut Cx<'t>, aborts| {
+    add_watcher(cx, id, move |cx, aborts| {
         labels!(cx => reached);
         for &child in earlier {
             cx.jump_if(is_spared(cx, child), reached);
             dry_run_past(cx, child, goes_on, aborts);
         }
         cx.place(reached);
-    };
+    });
     if cx[id].own_state.is_some() {
         with_threads(cx, id, goes_on, exits);
-        let sleep = Sleep::in_own_state(move |cx| look_at_children(cx, id, goes_on));
-        let foresee =
-            move |cx: &mut Cx<'t>, it| cx.unless(is_stopping(cx, id), |cx| foresee(cx, it));
-        return sleep.foreseeing(foresee);
+        return Sleep::in_own_state(move |cx| look_at_children(cx, id, goes_on));
     }
     like_a_gate(cx, id, earlier, goes_on, exits);
-    let wake = move |cx: &mut Cx<'t>| {
+    Sleep::unless_stopping(id, move |cx| {
         for &it in earlier {
             dry_run_past(cx, it, goes_on, cx.code.busy);
         }
-    };
-    Sleep::watching(id, wake, foresee)
+    })
 }
 
 /// Only the last child can be running, so the others are like the test of a gate.
@@ -49,7 +45,7 @@ fn like_a_gate<'t>(cx: &mut Cx<'t>, id: NodeId, tests: &[NodeId], goes_on: Verdi
     };
     let last = cx.children(id)[tests.len()];
     limit_own_aborts(cx, id, exits, |cx, exits| {
-        on_every_tick(cx, id, test, |cx| lower_node(cx, last, exits));
+        on_all_ticks(cx, id, test, |cx| lower_node(cx, last, exits));
     });
     cx.place(abort);
     interrupt(cx, id, reason.into(), false.into(), exits);

@@ -1,17 +1,13 @@
 //! `Scope`. The kept slots below it are [among its own](Lifetime::Scoped).
 
-use std::mem;
-
 use crate::lower::prelude::*;
 
 pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, exits: Exits) -> Sleep<'t> {
     let tree = cx.tree;
     // A save from before a patch may not have a node of the user's that it keeps.
     let mut may_lack_nodes = false;
-    for below in cx
-        .branch_ids(id)
-        .filter(|&it| tree.scope_of(it) == Some(id))
-    {
+    let is_held = |it: &NodeId| tree.scope_of(*it) == Some(id);
+    for below in cx.branch_ids(id).filter(is_held) {
         let is_kept = cx.kind(below).user_node().is_some_and(|user| user.keep);
         may_lack_nodes |= is_kept && tree.header.serde.is_some();
         if let Some(gate) = cx.kind(below).gate() {

@@ -1,10 +1,6 @@
 //! `Selector`, and how it comes back to a branch whose [head](heads) has opened.
 
-use std::ops::Range;
-use std::slice;
-
 use crate::lower::heads::watch::Head;
-use crate::lower::heads::{Passed, root};
 use crate::lower::prelude::*;
 
 /// A [`Local::Target`] beyond every branch: all the heads of a selector that has failed have notes.
@@ -52,10 +48,10 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, outer: Exits) -> Sleep<'t> {
     } else {
         let work = |cx: &mut Cx<'t>| come_back(cx, id, &children, exits);
         watch(cx, id, exits, work, body);
-        let wake = move |cx: &mut Cx<'t>| for_each_passed_head(cx, id, Head::compare);
-        Sleep::watching(id, wake, move |cx, aborts| {
+        add_watcher(cx, id, move |cx, aborts| {
             for_each_passed_head(cx, id, |head, cx| head.foresee(cx, aborts));
-        })
+        });
+        Sleep::unless_stopping(id, move |cx| for_each_passed_head(cx, id, Head::compare))
     };
     if let Some(run) = run {
         run.end(cx, |cx, _| {
@@ -68,27 +64,21 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, outer: Exits) -> Sleep<'t> {
 }
 
 /// A selector that `leaves` its notes to one further out fails by `left`.
-fn try_children<'t>(
-    cx: &mut Cx<'t>,
-    children: &[Child<'t>],
-    leaves: Value,
-    left: Label,
-    exits: Exits,
-) {
+fn try_children<'t>(cx: &mut Cx<'t>, all: &[Child<'t>], leaves: Value, left: Label, exits: Exits) {
     // If that one is coming back to a branch in these heads, this starts at the child that has it.
     if leaves.may_hold() {
-        cx.jump_if(Local::Target.equals(0), children[0].1);
-        for child in children {
+        cx.jump_if(Local::Target.equals(0), all[0].1);
+        for child in all {
             let is_here = is_among(Local::Target, child.0.numbers());
             cx.when(is_here, |cx| enter(cx, child, Local::Target.into()));
         }
     }
-    for (index, (head, entry)) in children.iter().enumerate() {
+    for (index, (head, entry)) in all.iter().enumerate() {
         labels!(cx => failure);
         cx.place(*entry);
         lower_node(cx, head.top, Exits { failure, ..exits });
         cx.place(failure);
-        let is_passed = leaves.clone() | (index + 1 < children.len());
+        let is_passed = leaves.clone() | (index + 1 < all.len());
         cx.when(is_passed, |cx| head.note(cx));
     }
     cx.jump_if(!leaves, exits.failure);

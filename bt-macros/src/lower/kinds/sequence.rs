@@ -6,16 +6,14 @@ use crate::lower::prelude::*;
 pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, resume: bool, exits: Exits) -> Sleep<'t> {
     let children = cx.children(id);
     let position = resume.then(|| cx.kept_slot(id, Role::ResumeAt(quantity::children(cx, id))));
-    let entries = position.map(|it| cx.switch_on_index(Read(it), children.len()));
-    for (index, &child) in children.iter().enumerate() {
-        labels!(cx => enter, success);
-        cx.place(entries.as_ref().map_or(enter, |it| it[index]));
-        lower_node(cx, child, Exits { success, ..exits });
+    matching::by_index(cx, id, position.map_or(0.into(), Read), |cx, index| {
+        labels!(cx => success);
+        lower_node(cx, children[index], Exits { success, ..exits });
         cx.place(success);
         if let Some(position) = position {
             cx.store(position, (index + 1) % children.len());
         }
-    }
+    });
     cx.jump(exits.success);
     Sleep::Below
 }

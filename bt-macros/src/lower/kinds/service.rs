@@ -1,7 +1,5 @@
 //! `Service`.
 
-use std::iter;
-
 use crate::lower::prelude::*;
 use crate::tree::Job;
 
@@ -55,10 +53,9 @@ impl Turn {
 
     /// A service goes on running for as long as a task below it is pending.
     pub fn take_while_aborting(&self, cx: &mut Cx<'_>) {
-        let waits = !Local::Again.value() & !Op::IsForced.value() & has_pending(cx, self.id);
-        cx.when(waits & cx[self.id].can_pend, |cx| {
-            self.take(cx, &false.into());
-        });
+        let is_pending = has_pending(cx, self.id) & cx[self.id].can_pend;
+        let waits = !Local::Again.value() & !Op::IsForced.value() & is_pending;
+        cx.when(waits, |cx| self.take(cx, &false.into()));
     }
 
     /// So it has its turn even while an abort is pending.
@@ -81,11 +78,10 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, service: &'t Service, exits: Exits
         Job::User(user) => user,
         Job::Run(run) => return serve(&in_place(cx, id, service, run), cx, None, exits),
     };
-    let (node, values) = quantity::user_node(cx, id, user, Hooks::Service);
+    let node = quantity::user_node(cx, id, user, Hooks::Service);
     let since = cx.run_slot(id, Role::Since);
     let take_turn = clock::call(cx, since, Op::Hook(node, "__take_turn"), &[]);
     let turn = Turn::new(cx, id, service, take_turn);
-    cx.open(id, values);
     let started = clock::started(cx, since, "Stopwatch::start", &[0.into()]);
     cx.store(since, started);
     cx.run(Op::Hook(node, "enter"));
@@ -116,7 +112,7 @@ fn serve<'t>(turn: &Turn, cx: &mut Cx<'t>, since: Option<SlotId>, exits: Exits) 
         });
     });
     let dispatch = cx.stop.begin_dispatch(thread);
-    on_every_tick(cx, id, tick, |cx| _ = lower_child(cx, id, exits));
+    on_all_ticks(cx, id, tick, |cx| _ = lower_child(cx, id, exits));
     cx.stop.end_dispatch(dispatch, None, exits.stopped);
     cx.stop.add_target(cx.machine[id].states.clone(), stop);
     turn.sleep()

@@ -1,6 +1,5 @@
 //! `Subtree`.
 
-use crate::lower::heads::Passed;
 use crate::lower::prelude::*;
 
 const NOT_RUNNING: &str = "note: a gate with `abort = lower` is tested while its subtree is not running\n\

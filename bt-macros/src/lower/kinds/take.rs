@@ -48,5 +48,5 @@ pub fn restart<'t>(cx: &mut Cx<'t>, id: NodeId, it: &'t Binding, exits: Exits) -
         cx.place(enter);
         lower_child(cx, id, exits);
     });
-    Sleep::until(id, limit_sleep, move |cx| is_open(cx, id, it))
+    Sleep::until(cx, id, limit_sleep, move |cx| is_open(cx, id, it))
 }

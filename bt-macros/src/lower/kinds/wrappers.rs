@@ -23,15 +23,9 @@ pub fn chance<'t>(cx: &mut Cx<'t>, id: NodeId, odds: &'t Probability, exits: Exi
     lower_child(cx, id, exits)
 }
 
-pub fn let_<'t>(
-    cx: &mut Cx<'t>,
-    id: NodeId,
-    it: &'t Variable,
-    to: &'t Expr,
-    exits: Exits,
-) -> Sleep<'t> {
-    let slot = cx.run_slot(id, Role::Variable(it));
-    let value = evaluate(cx, id, "new", Form::New(to, &it.ty));
+pub fn let_<'t>(cx: &mut Cx<'t>, id: NodeId, it: &'t Let, exits: Exits) -> Sleep<'t> {
+    let slot = cx.run_slot(id, Role::Variable(&it.variable));
+    let value = evaluate(cx, id, "new", Form::New(&it.value, &it.variable.ty));
     cx.open(id, [(slot, value)]);
     let run = Run::begin(cx, exits);
     lower_child(cx, id, run.exits);

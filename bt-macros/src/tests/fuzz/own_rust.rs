@@ -54,7 +54,7 @@ fn expressions(kind: &Kind) -> Vec<&Expr> {
         Kind::Condition(expr)
         | Kind::Action(expr)
         | Kind::WaitUntil(expr)
-        | Kind::Let(_, expr)
+        | Kind::Let(crate::tree::Let { value: expr, .. })
         | Kind::ForEach(ForEach { list: expr, .. })
         | Kind::Pause(expr)
         | Kind::Finally(expr, _)

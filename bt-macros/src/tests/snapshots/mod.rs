@@ -36,14 +36,14 @@ fn assert_lowering(name: &str, body: &str) {
 fn assert_pass(name: &str, body: &str) {
     let tree = valid(body);
     let mut machine = lower(&tree);
-    let index = PASSES.iter().position(|pass| pass.name == name).unwrap();
-    for pass in &PASSES[..index] {
-        (pass.run)(&mut machine);
+    let index = PASSES.iter().position(|pass| pass.0 == name).unwrap();
+    for (_, run, _) in &PASSES[..index] {
+        run(&mut machine);
     }
     let before = Printer(&tree, &machine).machine();
     match name {
         "split" => split(&mut machine, &TINY),
-        _ => (PASSES[index].run)(&mut machine),
+        _ => (PASSES[index].1)(&mut machine),
     }
     let after = Printer(&tree, &machine).machine();
     assert!(before != after, "`{name}` changes nothing in {body}");
@@ -89,7 +89,7 @@ macro_rules! pass_snapshots {
 
         #[test]
         fn every_pass_has_a_snapshot() {
-            let passes: Vec<_> = PASSES.iter().map(|pass| pass.name).collect();
+            let passes: Vec<_> = PASSES.iter().map(|pass| pass.0).collect();
             assert_eq!(passes, [$(stringify!($name)),*]);
         }
     };

@@ -44,8 +44,8 @@ fn one_tree_at_each_stage() {
 fn stages(tree: &Tree) -> [(&'static str, String); 4] {
     let [mut lowered, mut optimized] = [lower(tree), lower(tree)];
     // This is the same under any `--cfg`, and only `bt_tiny_functions` would split this tree.
-    for pass in PASSES.iter().filter(|pass| pass.name != "split") {
-        (pass.run)(&mut optimized);
+    for (_, run, _) in PASSES.iter().filter(|(name, ..)| *name != "split") {
+        run(&mut optimized);
     }
     let layout = allocate(&optimized);
     let rust = syn::parse2(emit(tree, &optimized, &layout)).unwrap();
@@ -103,7 +103,7 @@ fn changed_lines(before: &str, after: &str) -> String {
 
 /// The types of run memory, and the tick's first dispatch.
 fn excerpt(rust: &str) -> String {
-    let (_, tick) = rust.split_once("fn inline_tick_branch").unwrap();
+    let (_, tick) = rust.split_once("fn tick_branch").unwrap();
     let types = braced(rust, "pub struct __Run") + &braced(rust, "pub enum __State");
     types + "\n" + &braced(tick, "match run.")
 }

@@ -96,16 +96,16 @@ impl Now {
         Self(shift)
     }
 
+    /// The timer of a node that is not waiting by itself is tested only after other work. Registers are too few to
+    /// carry it across that.
     #[inline(always)]
-    pub fn count_down(self, timer: &mut impl OnClock) {
-        timer.count_down(self.0);
-    }
-
-    /// For a timer that is tested only after other work. Registers are too few to carry it across that.
-    #[inline(always)]
-    pub fn count_down_early(self, timer: &mut impl OnClock) {
-        timer.shift(self.0);
-        read_again();
+    pub fn count_down(self, timer: &mut impl OnClock, is_alone: bool) {
+        if is_alone {
+            timer.count_down(self.0);
+        } else {
+            timer.shift(self.0);
+            read_again();
+        }
     }
 
     /// For a subtree that a tick may not reach, all of whose timers the walk has shifted.

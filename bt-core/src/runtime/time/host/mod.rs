@@ -109,10 +109,7 @@ impl Now {
     }
 
     #[inline(always)]
-    pub fn count_down(self, _: &mut impl OnClock) {}
-
-    #[inline(always)]
-    pub fn count_down_early(self, _: &mut impl OnClock) {}
+    pub fn count_down(self, _: &mut impl OnClock, _: bool) {}
 
     #[inline(always)]
     pub fn without_countdown(self) -> Self {
