@@ -138,6 +138,14 @@ pub trait Probe {
     #[inline(always)]
     fn count_tickets_from(&mut self, _first: Ticket) {}
 
+    /// Goes into the async subtree whose node has this ticket. Counting from the answer comes out of it again.
+    #[inline(always)]
+    fn skip_tickets(&mut self, ticket: Ticket) -> Ticket {
+        let first = ticket.wrapping_add(1);
+        self.count_tickets_from(first);
+        first.wrapping_neg()
+    }
+
     /// Asks for the next tick at once.
     #[inline(always)]
     fn hurry(&mut self) {}

@@ -3,8 +3,8 @@
 use core::time::Duration;
 
 use super::{
-    Alarm, Branch, Contents, Instant, Memory, Now, Passing, SMALL_TARGET, Shift, Sleep, Span,
-    TreeClock, abort_of, read_again,
+    Alarm, Branch, Contents, Memory, Now, Passing, SMALL_TARGET, Shift, Sleep, Span, TreeClock,
+    abort_of, read_again,
 };
 use crate::probe::{NoProbe, Probe};
 use crate::{Abort, Status};
@@ -24,17 +24,14 @@ pub trait Root: Memory + Sized {
     }
 }
 
-/// The user's `tick`.
+/// The user's `tick`, in a tree that has a use for the time.
 #[inline(always)]
-pub fn plain_tick<C: ?Sized, T: Root + Branch<C>>(
+pub fn timed_tick<C: ?Sized, T: Root + Branch<C>>(
     contents: &mut Contents<T>,
     ctx: &mut C,
     dt: Duration,
 ) -> Status {
-    // A debug build would run the rest even for a tree that has no use for it.
-    if const { !T::HAS_TIMERS && !T::KEEPS_NODES } {
-        contents.tick(ctx, dt, Now::at(Instant::ZERO), &mut false)
-    } else if rests(contents, ctx, dt) {
+    if rests(contents, ctx, dt) {
         Status::Running
     } else {
         tick_awake(contents, ctx, dt)
@@ -76,7 +73,20 @@ fn tick_awake<C: ?Sized, T: Root + Branch<C>>(
 ) -> Status {
     let now = contents.wake(dt);
     let mut waits = false;
-    let status = contents.tick(ctx, dt, now, &mut waits);
+    let Contents { run, kept, .. } = contents;
+    let params = &mut { T::NO_PARAMS };
+    let status = T::tick_branch(
+        run,
+        kept,
+        params,
+        ctx,
+        dt,
+        &mut NoProbe,
+        now,
+        &mut waits,
+        None,
+        None,
+    );
     if T::Clock::HAS_ALARM && waits {
         try_to_rest(contents, ctx);
     }
@@ -163,27 +173,6 @@ pub fn elapse_root<T: Root>(tree: &mut T, dt: Duration) {
 }
 
 impl<T: Root> Contents<T> {
-    #[inline(always)]
-    fn tick<C: ?Sized>(&mut self, ctx: &mut C, dt: Duration, now: Now, waits: &mut bool) -> Status
-    where
-        T: Branch<C>,
-    {
-        let Self { run, kept, .. } = self;
-        let params = &mut { T::NO_PARAMS };
-        T::tick_branch(
-            run,
-            kept,
-            params,
-            ctx,
-            dt,
-            &mut NoProbe,
-            now,
-            waits,
-            None,
-            None,
-        )
-    }
-
     /// Lets the time of a tick or an abort pass. `span` is `dt` again, in the form that the caller has.
     #[inline(always)]
     pub(super) fn begin_call(&mut self, dt: Duration, span: impl Span) -> Now {

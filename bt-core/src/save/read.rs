@@ -60,25 +60,27 @@ impl<'de, 'p, A: SeqAccess<'de>> Reader<'p, A> {
             .inspect_err(|_| self.is_damaged = true)
     }
 
+    #[inline]
     pub(super) fn peek(&mut self) -> Result<Option<Entry>, A::Error> {
         if let Ahead::Unread = self.ahead {
-            let entry: Option<Entry> = self.next(PhantomData)?;
-            self.ahead = entry.map_or(Ahead::End, Ahead::Entry);
-            let stray = entry.filter(|it| {
-                self.patch
-                    .as_ref()
-                    .is_some_and(|patch| !patch.has_node(it.0))
-            });
-            if let Some((number, _)) = stray {
-                return Err(self.damage(format_args!(
-                    "is about node {number}, which its tree did not have"
-                )));
-            }
+            self.read_ahead()?;
         }
         Ok(match self.ahead {
             Ahead::Entry(entry) => Some(entry),
             Ahead::Unread | Ahead::End => None,
         })
+    }
+
+    #[inline(never)]
+    fn read_ahead(&mut self) -> Result<(), A::Error> {
+        let entry: Option<Entry> = self.next(PhantomData)?;
+        self.ahead = entry.map_or(Ahead::End, Ahead::Entry);
+        match (entry, &self.patch) {
+            (Some((number, _)), Some(patch)) if !patch.has_node(number) => Err(self.damage(
+                format_args!("is about node {number}, which its tree did not have"),
+            )),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn damage(&mut self, problem: impl Display) -> A::Error {
@@ -126,15 +128,21 @@ impl<'de, 'p, A: SeqAccess<'de>> Reader<'p, A> {
     }
 
     /// The patch, once it has all that the save says before the next running node.
+    #[inline]
     pub(super) fn patched(&mut self) -> Result<Option<&mut Patch<'p>>, A::Error> {
         if self.is_giving || self.patch.is_none() {
             return Ok(None);
         }
+        self.absorb()?;
+        Ok(self.patch.as_mut())
+    }
+
+    fn absorb(&mut self) -> Result<(), A::Error> {
         while let Some(entry) = self.take_if(|it| !it.1.is_activity())? {
             self.skip_value(entry.1)?;
             self.patch.iter_mut().for_each(|it| it.absorb(entry));
         }
-        Ok(self.patch.as_mut())
+        Ok(())
     }
 
     /// Takes the next entry if it is about this node and `accept` makes something of it.
@@ -209,6 +217,7 @@ impl<'de, 'p, A: SeqAccess<'de>> Reader<'p, A> {
 /// Running nodes.
 impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
     /// The number in this tree of the node that the next entry is about.
+    #[inline]
     fn next_number(&mut self) -> Result<Option<u32>, A::Error> {
         self.patched()?;
         let Some((number, _)) = self.peek()? else {
@@ -217,10 +226,7 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
         let Some(patch) = &self.patch else {
             return Ok(Some(number));
         };
-        let site = patch
-            .partner(number)
-            .ok_or_else(|| A::Error::custom("a running node is gone"))?;
-        Ok(Some(site.number()))
+        partner(patch, number).map(Some)
     }
 
     /// Takes the entry that says a node is active. One that is new around the run `is_aborted` if its parent says so.
@@ -339,6 +345,12 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
         self.peek()?
             .map_or(Ok(()), |entry| Err(misplaced(root, entry)))
     }
+}
+
+/// The number in this tree of a running node in a patched save.
+fn partner<E: Error>(patch: &Patch<'_>, saved: u32) -> Result<u32, E> {
+    let site = patch.partner(saved).map(Site::number);
+    site.ok_or_else(|| E::custom("a running node is gone"))
 }
 
 fn missing<E: Error>(site: Site, wanted: &str, found: Option<(u32, &str)>) -> E {

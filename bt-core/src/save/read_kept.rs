@@ -90,18 +90,29 @@ impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
         load: &mut impl Load<Self, A::Error>,
     ) -> Result<bool, A::Error> {
         let is_sized = self.is_sized;
-        let is_held = move |it: &Piece| {
-            scope
-                == if is_sized {
-                    it.slot.owner
-                } else {
-                    it.slot.scope
-                }
+        let holder = move |it: &Piece| {
+            if is_sized {
+                it.slot.owner
+            } else {
+                it.slot.scope
+            }
         };
-        let held = top.kept_below().filter(is_held);
-        let of_scope = values_first(held.clone().take_while(|_| scope.is_some()));
+        let held = top
+            .pieces_below()
+            .filter(move |it| it.is_kept() && holder(it) == scope);
+        match scope {
+            Some(_) => self.each(values_first(held), load),
+            None => self.each(held, load),
+        }
+    }
+
+    fn each(
+        &mut self,
+        pieces: impl Iterator<Item = Piece>,
+        load: &mut impl Load<Self, A::Error>,
+    ) -> Result<bool, A::Error> {
         let mut is_complete = true;
-        for piece in of_scope.chain(held.take_while(|_| scope.is_none())) {
+        for piece in pieces {
             let mut has = |fact| Ok(self.is_sized && self.flag(piece.site, fact)?);
             let (is_there, needs_start) = match piece.role() {
                 Role::Node => has(Fact::Missing).map(|it| (!it, it))?,

@@ -7,8 +7,8 @@ use super::notes::watch_own_run;
 use super::read::Reader;
 use super::read_slot::Loading;
 use super::saved::Saved;
-use super::shape::{ABOVE, Rule};
-use super::slot::{Piece, Role};
+use super::shape::{ABOVE, Rule, Site};
+use super::slot::{Piece, Pieces, Role};
 use crate::runtime::{Notes, Start};
 
 impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
@@ -54,7 +54,7 @@ impl<T: Saved, N: Notes> Walk<'_, T, N> {
     ) -> Result<(), A::Error> {
         // A loop in place of calls keeps the stack short.
         let mut frame = top;
-        while has_nothing_to_load(&frame) {
+        while has_nothing_to_load(frame.site) {
             frame = input.descend(frame)?;
         }
         self.node(input, &mut frame)?;
@@ -71,17 +71,12 @@ impl<T: Saved, N: Notes> Walk<'_, T, N> {
     ) -> Result<(), A::Error> {
         let site = frame.site;
         let node = site.node();
-        self.load(input, frame, site.kept().filter(is_checked))?;
+        let pieces = site.pieces();
+        self.load(input, frame, pieces.clone(), is_checked)?;
         let has_memory = !node.run.closes_early || input.is_pausing(frame)?;
         if has_memory {
             T::enter(input, site, self.run)?;
-            let is_blank =
-                |it: Role| !(it.is_value() || it == Role::SubtreeParams || it.is_tally());
-            self.load(
-                input,
-                frame,
-                site.run_memory().filter(|it| is_blank(it.role())),
-            )?;
+            self.load(input, frame, pieces.clone(), is_blank)?;
         }
         if has_memory && node.run.closes_early {
             return input.close(frame);
@@ -94,18 +89,18 @@ impl<T: Saved, N: Notes> Walk<'_, T, N> {
             input.pieces(site, Some(site.id), &mut load)?;
         }
         input.plan(frame, self.flags, self.below)?;
-        while let Some(child) = input.any_child(frame)? {
-            self.branch(input, child)?;
-            if !node.rule.overlaps() {
+        let mut may_have_more = site.children().next().is_some();
+        while may_have_more {
+            let Some(child) = input.any_child(frame)? else {
                 break;
-            }
+            };
+            self.branch(input, child)?;
+            may_have_more = node.rule.overlaps();
         }
         input.close(frame)?;
-        self.load(
-            input,
-            frame,
-            site.run_memory().filter(|it| it.role().is_tally()),
-        )?;
+        if let Rule::Parallel { .. } = node.rule {
+            self.load(input, frame, pieces, |it| it.role().is_tally())?;
+        }
         if let Some((thread, reason)) = frame.plan().and_then(|it| node.run.reason(it)) {
             T::set_reason(self.run, thread, reason);
         }
@@ -116,28 +111,40 @@ impl<T: Saved, N: Notes> Walk<'_, T, N> {
         &mut self,
         input: &mut Reader<'_, A>,
         frame: &mut Frame,
-        mut pieces: impl Iterator<Item = Piece>,
+        pieces: Pieces,
+        is_wanted: impl Fn(&Piece) -> bool,
     ) -> Result<(), A::Error> {
-        pieces.try_for_each(|piece| {
+        for piece in pieces.filter(is_wanted) {
             let frame = Some(&mut *frame);
             T::load_slot(
                 input,
                 &mut Loading { piece, frame },
                 self.kept,
                 Some(self.run),
-            )
-        })
+            )?;
+        }
+        Ok(())
     }
 }
 
 /// Whether the node can only be running because one child is, or cannot be at all.
-fn has_nothing_to_load(Frame { site, .. }: &Frame) -> bool {
-    site.node().run.thread.is_none()
-        || matches!(site.node().rule, Rule::Passes) && !site.has_memory()
+#[inline]
+fn has_nothing_to_load(site: Site) -> bool {
+    let has_memory = || site.is_scope() || site.pieces().next().is_some();
+    site.node().run.thread.is_none() || matches!(site.node().rule, Rule::Passes) && !has_memory()
 }
 
-/// Whether such kept memory has to agree with its node's run.
+/// Whether it is run memory that its node's entry leaves blank, and that has facts of its own.
+#[inline]
+fn is_blank(piece: &Piece) -> bool {
+    let role = piece.role();
+    !(piece.is_kept() || role.is_value() || role == Role::SubtreeParams || role.is_tally())
+}
+
+/// Whether it is kept memory that has to agree with its node's run.
+#[inline]
 fn is_checked(piece: &Piece) -> bool {
     use Role::{Finished, Lock, Node, ResumeAt, Trigger};
-    matches!(piece.role(), Node | Lock | Trigger | ResumeAt | Finished) && !piece.slot.is_shared
+    let can_differ = matches!(piece.role(), Node | Lock | Trigger | ResumeAt | Finished);
+    can_differ && piece.is_kept() && !piece.slot.is_shared
 }

@@ -121,6 +121,7 @@ pub struct Run {
 
 impl Run {
     /// Which of its own this reason is.
+    #[inline]
     pub(super) fn plan(&self, reason: u32) -> Option<u32> {
         (self.reasons.contains(&reason)).then(|| reason - self.reasons.start)
     }
@@ -167,6 +168,7 @@ pub enum Rule {
 
 impl Rule {
     /// Whether several children may be running.
+    #[inline]
     pub(super) fn overlaps(self) -> bool {
         matches!(
             self,
@@ -283,11 +285,13 @@ impl Site {
     }
 
     /// Another node of the same tree.
+    #[inline]
     pub(super) fn at(self, id: u16) -> Self {
         Self { id, ..self }
     }
 
     /// The root of the tree that this node runs, if it is a `Subtree`.
+    #[inline]
     pub(super) fn subtree(self) -> Option<Self> {
         let uses = self.shape.tables.subtrees;
         let found = uses.get(uses.binary_search_by_key(&self.id, |it| it.id).ok()?)?;
@@ -299,11 +303,13 @@ impl Site {
     }
 
     /// The same for a node that is one.
+    #[inline]
     pub(super) fn inside(self) -> Self {
         self.subtree().unwrap_or(self)
     }
 
     /// Its position in source order, where a subtree's nodes follow their `Subtree` node.
+    #[inline]
     pub(super) fn number(self) -> u32 {
         let uses = self.shape.tables.subtrees;
         let earlier = uses.partition_point(|it| it.id < self.id).checked_sub(1);
@@ -314,11 +320,13 @@ impl Site {
     }
 
     /// The numbers of this node and of those below it.
+    #[inline]
     pub(super) fn branch(self) -> Range<u32> {
         self.number()..self.at(self.node().end).number()
     }
 
     /// The node of this tree that has the number, or the `Subtree` node below which it is.
+    #[inline]
     pub(super) fn locate(self, number: u32) -> Option<Self> {
         let offset = number.checked_sub(self.base)?;
         let uses = self.shape.tables.subtrees;
@@ -330,16 +338,33 @@ impl Site {
         (id < self.at(0).node().end).then(|| self.at(id))
     }
 
+    /// The `Subtree` node of this tree below which the number is, and the root that it runs.
+    #[inline]
+    pub(super) fn holder_of(self, number: u32) -> Option<(Self, Self)> {
+        let offset = number.checked_sub(self.base)?;
+        let uses = self.shape.tables.subtrees;
+        let last = |it: &Use| it.total.saturating_add(it.id.into());
+        let found = uses.get(uses.partition_point(|it| last(it) < offset))?;
+        let holder = last(found).saturating_sub(found.shape.size);
+        let root = Self {
+            shape: found.shape,
+            base: self.base.saturating_add(holder).saturating_add(1),
+            id: 0,
+        };
+        (holder < offset).then_some((self.at(found.id), root))
+    }
+
     /// The node with this number, in this tree or in a subtree.
     pub(super) fn find(self, number: u32) -> Option<Self> {
-        let site = self.locate(number)?;
-        if site.number() == number {
-            return Some(site);
+        let mut tree = self;
+        while let Some((_, root)) = tree.holder_of(number) {
+            tree = root;
         }
-        site.subtree()?.find(number)
+        tree.locate(number)
     }
 
     /// The child that has this number, or has it below.
+    #[inline]
     pub(super) fn child_toward(self, number: u32) -> Option<Self> {
         let mut site = self
             .locate(number)
@@ -365,6 +390,7 @@ impl Site {
             .map(move |it| self.at(it.id))
     }
 
+    #[inline]
     pub(super) fn node(self) -> &'static Node {
         const MISSING: &Node = &Node::new(
             [""; 2],
@@ -385,6 +411,7 @@ impl Site {
             .unwrap_or(MISSING)
     }
 
+    #[inline]
     pub(super) fn name(self, kind: NameKind) -> Option<&'static str> {
         let all = self.shape.tables.names;
         let later = all.get(all.partition_point(|it| it.node < self.id)..)?;
@@ -393,14 +420,17 @@ impl Site {
     }
 
     /// Whether the node with this id is this one or below it.
+    #[inline]
     pub(super) fn contains(self, id: u16) -> bool {
         (self.id..self.node().end).contains(&id)
     }
 
+    #[inline]
     pub(super) fn begins_thread(self) -> bool {
         self.node().run.thread == Some(self.id)
     }
 
+    #[inline]
     pub(super) fn children(self) -> impl Iterator<Item = Self> {
         let end = self.node().end;
         let within = move |id: u16| (id < end).then(|| self.at(id));

@@ -49,17 +49,20 @@ pub enum Role {
 }
 
 impl Role {
-    /// Whether it is a value of the user's. Among a node's run memory, those come first in a save.
+    /// Whether it is a value of the user's.
+    #[inline]
     pub(super) fn is_value(self) -> bool {
         matches!(self, Self::Node | Self::Variable | Self::Future)
     }
 
     /// Whether it is a count of a `Parallel`, which follows from the children that run.
+    #[inline]
     pub(super) fn is_tally(self) -> bool {
         matches!(self, Self::Successes | Self::Failures | Self::Verdict)
     }
 
     /// Whether such kept memory is saved as this fact.
+    #[inline]
     pub(super) fn takes(self, fact: Fact) -> bool {
         match fact {
             _ if self == Self::SubtreeKept => true,
@@ -86,59 +89,85 @@ pub struct Piece {
 }
 
 impl Piece {
+    #[inline]
     pub(super) fn role(self) -> Role {
         self.slot.role
     }
 
+    #[inline]
     pub(super) fn is_kept(self) -> bool {
         self.slot.owner != Some(self.slot.node)
     }
 
     /// The limit of a counter.
+    #[inline]
     pub(super) fn most(self) -> u32 {
         u32::try_from(self.slot.limit).unwrap_or(u32::MAX)
     }
 }
 
-impl Site {
-    /// Those of the nodes of its tree from this one up to `end`.
-    fn pieces(self, end: u16) -> impl Iterator<Item = Piece> + Clone {
-        let all = self.shape.tables.slots;
-        let first = all.partition_point(|it| it.node < self.id);
-        let later = all.iter().enumerate().skip(first);
-        let inside = later.take_while(move |it| it.1.node < end);
-        inside.map(move |(position, slot)| Piece {
+/// Those of a stretch of nodes.
+#[derive(Clone)]
+pub(super) struct Pieces {
+    site: Site,
+    position: usize,
+    /// The node after the last.
+    end: u16,
+}
+
+impl Iterator for Pieces {
+    type Item = Piece;
+
+    #[inline]
+    fn next(&mut self) -> Option<Piece> {
+        let position = self.position;
+        let slots = self.site.shape.tables.slots;
+        let slot = slots.get(position).filter(|it| it.node < self.end)?;
+        self.position += 1;
+        Some(Piece {
             position,
-            site: self.at(slot.node),
+            site: self.site.at(slot.node),
             slot,
         })
     }
+}
 
-    /// The node's own kept memory.
+impl Site {
+    #[inline]
+    fn pieces_before(self, end: u16) -> Pieces {
+        let slots = self.shape.tables.slots;
+        Pieces {
+            site: self,
+            position: slots.partition_point(|it| it.node < self.id),
+            end,
+        }
+    }
+
+    /// The node's own, kept or not.
+    #[inline]
+    pub(super) fn pieces(self) -> Pieces {
+        self.pieces_before(self.id + 1)
+    }
+
+    /// Those of them that are kept.
+    #[inline]
     pub(super) fn kept(self) -> impl Iterator<Item = Piece> {
-        self.pieces(self.id + 1).filter(|it| it.is_kept())
+        self.pieces().filter(|it| it.is_kept())
     }
 
-    /// That of the node and of all below it.
-    pub(super) fn kept_below(self) -> impl Iterator<Item = Piece> + Clone {
-        self.pieces(self.node().end).filter(|it| it.is_kept())
+    /// Those of the node and of all below it.
+    #[inline]
+    pub(super) fn pieces_below(self) -> Pieces {
+        self.pieces_before(self.node().end)
     }
 
-    /// The node's own run memory.
-    pub(super) fn run_memory(self) -> impl Iterator<Item = Piece> + Clone {
-        self.pieces(self.id + 1).filter(|it| !it.is_kept())
-    }
-
-    pub(super) fn has_memory(self) -> bool {
-        self.is_scope() || self.pieces(self.id + 1).next().is_some()
-    }
-
+    #[inline]
     pub(super) fn is_scope(self) -> bool {
         self.node().kind == "Scope"
     }
 }
 
-/// The order in which a running node's memory is saved.
+/// The order in which a `Scope`'s memory is saved.
 pub(super) fn values_first(
     pieces: impl Iterator<Item = Piece> + Clone,
 ) -> impl Iterator<Item = Piece> {

@@ -21,11 +21,11 @@ impl fmt::Display for Title {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let number = self.site.number();
         let mut tree = self.root;
-        while let Some(holder) = tree.locate(number).filter(|it| it.number() != number) {
+        while let Some((holder, root)) = tree.holder_of(number) {
             if let Some(label) = holder.name(NameKind::Label) {
                 write!(f, "{label}/")?;
             }
-            tree = holder.inside();
+            tree = root;
         }
         match self.name {
             Some((kind, name)) => write!(f, "{}{name}", kind.prefix()),

@@ -5,7 +5,7 @@ use serde::ser::SerializeSeq;
 use super::form::{Fact, Verdict};
 use super::saved::Saved;
 use super::shape::{ABOVE, Rule, Site};
-use super::slot::{Piece, values_first};
+use super::slot::values_first;
 use super::write::Writer;
 use super::write_slot::{NodeRun, Saving};
 use crate::runtime::{Moment, Notes, Start};
@@ -25,9 +25,12 @@ impl<S: SerializeSeq> Writer<'_, S> {
             self.entry(root, &fact)?;
         }
         let run = &mut NodeRun::new(self.now, false);
-        let is_there = |it: &Piece| it.slot.owner.is_none() && start != Start::Unstarted;
-        let mut pieces = root.kept_below().filter(is_there);
-        pieces.try_for_each(|piece| T::save_slot(self, &mut Saving { piece, run }, kept, None))
+        for piece in root.pieces_below() {
+            if piece.slot.owner.is_none() && start != Start::Unstarted {
+                T::save_slot(self, &mut Saving { piece, run }, kept, None)?;
+            }
+        }
+        Ok(())
     }
 
     /// `flags` and `below` are the tree's notes of heads.
@@ -115,14 +118,17 @@ impl<T: Saved, N: Notes> Walk<'_, T, N> {
         output.entry(site, &activity)?;
         let plan = site.node().run.plan(thread.reason);
         let below = self.facts(output, site, thread, is_aborting)?;
-        if let Some(child) = site.children().find(|it| it.contains(thread.leaf)) {
+        let mut children = site.children().take_while(|it| it.id <= thread.leaf);
+        if let Some(child) = children.find(|it| it.contains(thread.leaf)) {
             if let Rule::Selector = site.node().rule {
                 output.notes(site, child.id, plan, self.flags, &mut self.below)?;
             }
             self.node(output, child, thread, is_aborting || plan.is_some())?;
         }
-        let mut apart = site.children().filter(|it| it.begins_thread());
-        apart.try_for_each(|child| self.thread(output, child, below))
+        for child in site.children().filter(|it| it.begins_thread()) {
+            self.thread(output, child, below)?;
+        }
+        Ok(())
     }
 
     /// Gives the present of the node's other threads.
@@ -143,10 +149,12 @@ impl<T: Saved, N: Notes> Walk<'_, T, N> {
             )
         };
         if site.is_scope() {
-            let held = site.kept_below();
+            let held = site.pieces_below();
             values_first(held.filter(|it| it.slot.owner == Some(site.id))).try_for_each(save)?;
         } else if !site.node().run.closes_early || thread.leaf == site.id {
-            values_first(site.run_memory()).try_for_each(&mut save)?;
+            for piece in site.pieces().filter(|it| !it.is_kept()) {
+                save(piece)?;
+            }
         }
         let plan = site.node().run.plan(thread.reason);
         match (site.node().rule, plan.or(run.held_back.checked_sub(1))) {

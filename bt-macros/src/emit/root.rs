@@ -14,12 +14,19 @@ fn plain_calls(program: &Program<'_>, tracer: &Code) -> Code {
     let minds_time = program.constant_named("HAS_TIMERS") | program.constant_named("KEEPS_NODES");
     // The caller has the short way of a tree that rests, even if the rest is too large for it.
     let always = minds_time.may_hold().then(|| quote!((always)));
+    let timed = (always.as_ref()).map(|_| quote!(__bt::timed_tick(&mut self.contents, ctx, dt)));
+    // Any other leaves out what it has no use for, which a debug build would run.
+    let params = params::name(program);
+    let tick = timed.unwrap_or(quote!(<Self as __bt::Branch<#context>>::tick_branch(
+        &mut self.contents.run, &mut self.contents.kept, &mut #params { __marker: __bt::PhantomData }, ctx, dt,
+        &mut __bt::NoProbe, __bt::Now::at(__bt::Instant::ZERO), &mut false, __bt::None, __bt::None,
+    )));
     let inputs = quote!(&mut self, ctx: &mut #context, dt: __bt::Duration,);
     quote_spanned! {blame::at_name(program)=>
         /// Lets `dt` pass, then runs the root. After a success or a failure, the next tick
         /// starts the root again. While an abort is pending this only carries it on.
         #[inline #always]
-        pub fn tick<#parameter>(#inputs) -> __bt::Status #clause { __bt::plain_tick(&mut self.contents, ctx, dt) }
+        pub fn tick<#parameter>(#inputs) -> __bt::Status #clause { #tick }
         /// Lets `dt` pass, then aborts the root, or carries on an abort that is pending.
         #[inline]
         pub fn abort<#parameter>(#inputs) -> __bt::Abort #clause { __bt::abort_root(self, ctx, dt, &mut __bt::NoProbe) }

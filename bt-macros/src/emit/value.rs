@@ -54,7 +54,6 @@ pub fn bare(access: &Access<'_>, value: &Value) -> Code {
         (Value::Borrow(slot), _) => access.borrow(*slot),
         // Otherwise the compiler warns that a constant is changed.
         (Value::Apply(Op::Lend, _), [Value::Name(_)]) => quote!(&mut { #(#operands)* }),
-
         (Value::Apply(op, _), _) => apply(access, op, &operands.collect::<Vec<_>>()),
     }
 }
@@ -110,11 +109,7 @@ fn apply(access: &Access<'_>, op: &Op, operands: &[Code]) -> Code {
         Op::Drive(node, step) => drive(access, node, step, operands),
         Op::Ticket(ticket) => lane_memory::ticket(ticket),
         Op::WithTicketsFrom => quote!(({
-            let __first = __bt::u16::wrapping_add(#a, 1);
-            probe.count_tickets_from(__first);
-            let status = #b;
-            probe.count_tickets_from(__bt::u16::wrapping_neg(__first));
-            status
+            let __back = probe.skip_tickets(#a); let status = #b; probe.count_tickets_from(__back); status
         })),
         Op::Draw => quote!(Self::__draw(ctx)),
         Op::Evaluate(id) | Op::MayRun(id) | Op::MayFail(id) | Op::Item(id) | Op::HasNext(id) => {
@@ -127,9 +122,8 @@ fn apply(access: &Access<'_>, op: &Op, operands: &[Code]) -> Code {
             on_slot(access, op, id, operands)
         }
         Op::Note(flag) => {
-            let look = bare(access, &Local::Look.into());
             let bit = flags::bit(access, flag);
-            quote!(__bt::Look::note(#look, &mut run.flags, #bit, #a, #b))
+            quote!(__bt::Look::note(#a, &mut run.flags, #bit, #b, #c))
         }
         // It is never an operand.
         Op::TryOpen(_) => Code::new(),
@@ -251,10 +245,8 @@ fn statement(access: &Access<'_>, statement: &Statement) -> Option<Code> {
         Statement::SetFlags(ref all, ref to) => return Some(flags::write(access, all, to)),
         Statement::SetState(thread, state) => states::set_state(access, thread, state)?,
         Statement::SetReason(thread, ref reason) => states::set_reason(access, thread, reason)?,
-        Statement::Open(id, ref values)
-            if access.layout.scopes[id.0].is_none() && values.len() < 2 =>
-        {
-            let given = values.iter().map(|it| (it.0, print(access, &it.1)));
+        Statement::Open(id, ref all) if access.layout.scopes[id.0].is_none() && all.len() < 2 => {
+            let given = all.iter().map(|it| (it.0, print(access, &it.1)));
             return Some(open::statements(access, id, &given.collect::<Vec<_>>()));
         }
         Statement::Open(node, ref values) => open::expression(access, node, values, false),

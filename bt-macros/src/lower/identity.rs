@@ -48,7 +48,6 @@ fn identity(cx: &Cx<'_>, id: NodeId) -> Identity {
             &[child] if keeps => format!("{} {{ {} }}", title(cx, id), title(cx, child)),
             _ => title(cx, id),
         },
-
         counts_abort: counts_abort.then_some(longest),
     }
 }

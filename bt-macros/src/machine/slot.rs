@@ -55,8 +55,8 @@ macro_rules! roles {
     };
 }
 
-// A new role needs a type in `allocate/storage.rs` and `emit/types.rs`, words in `emit/describe.rs`, and code
-// in `emit/save`. Most of those have defaults. `Bit` is a ready-made flag.
+// A new role needs a type in `allocate/storage.rs` and `emit/types.rs`, words in `emit/describe.rs`, and a
+// twin in the run time's `save::Role`. Most of those have defaults. `Bit` is a ready-made flag.
 //
 // A timer has its longest duration in nanoseconds, and a counter its greatest value. Where no literal limits
 // them they are the greatest of their type.

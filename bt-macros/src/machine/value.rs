@@ -81,7 +81,7 @@ pub enum Op {
     Memory(SlotId, &'static str),
     /// An option of a borrow of a subtree's notes.
     Notes(SlotId),
-    /// Has the function's `Look` note a gate in this flag. The operands are the gate, and whether it is open.
+    /// Has a `Look` note a gate in this flag. The operands are that look, the gate, and whether it is open.
     Note(SlotId),
     /// A method of a user's node. The operands follow the context.
     Hook(SlotId, &'static str),

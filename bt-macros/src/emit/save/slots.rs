@@ -3,13 +3,13 @@
 use super::savable;
 use crate::emit::prelude::*;
 
-/// Those that are saved, by node. The run time names one by its position here.
+/// Those that are saved, by node and with a value of the user's first. The run time names one by its position here.
 pub fn all(program: &Program<'_>) -> Vec<SlotId> {
     let mut slots: Vec<_> = program.slot_ids().collect();
     slots.retain(|&it| program[it].owner().is_some() && program.layout[it] != Place::Local);
     slots.extend(kept::slots(program));
     slots.retain(|&it| !is!(Tag | Reason | Turns | Port)(program[it].role));
-    slots.sort_by_key(|&it| program[it].node);
+    slots.sort_by_key(|&it| (program[it].node, program[it].role.user_type().is_none()));
     slots
 }
 

@@ -156,7 +156,7 @@ fn gates(cx: &mut Cx<'_>, top: NodeId, open: Local, watches_below: &Value) {
         cx.set(open, is_tested & is_open);
 
         let noted = match branch.watcher(id).map(|it| (it.was_open, it.bit_in_parent)) {
-            Some((Some(flag), _)) => apply!(Op::Note(flag), id, open),
+            Some((Some(flag), _)) => apply!(Op::Note(flag), Local::Look, id, open),
             Some((_, Some(bit))) => look!("note_in_parent", Local::Notes.reborrow(), bit, id, open),
             Some(_) => look!("note_nothing", id, open),
             None => continue,

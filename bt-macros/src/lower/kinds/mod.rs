@@ -2,7 +2,8 @@
 //!
 //! That function gives the node its slots and its [`Rule`], writes its part of the tick and of the stop function,
 //! and returns its [`Sleep`]. The helpers are in [`run`](super::run), [`abort`](super::abort) and [`clock`], and
-//! in [`thread`](super::thread) for a node that holds back its child's ticks or aborts.
+//! in [`thread`](super::thread) for a node that holds back its child's ticks or aborts. One that may abort or
+//! pause its branch for what it finds in the context says so with [`add_watcher`].
 //!
 //! All else has a default that is safe for any kind. [`dry_run`] lets a tree sleep through a run that only makes
 //! tests, and an option that changes what a save means needs a word in [`shape`](super::shape). Later stages change
