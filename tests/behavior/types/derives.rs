@@ -1,6 +1,7 @@
 //! Attributes on a tree, and its visibility.
 
 use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
 
 use crate::support::prelude::*;
 
@@ -69,6 +70,52 @@ fn trees_are_equal_when_their_states_are() {
         HashSet::from([after(&[]), after(&[0]), after(&[0])]).len(),
         2
     );
+}
+
+/// After one tick, each tree differs in one field from itself after so many with `p` set. Once both have been aborted,
+/// what is left in that field does not matter.
+macro_rules! each_field_counts_while_it_is_live {
+    ($w:ident; $($name:ident after $ticks:literal: { $($body:tt)* })*) => {$(
+        #[test]
+        fn $name() {
+            behavior_tree! {
+                #[derive(Debug, PartialEq, Hash)]
+                struct Tree($w: &mut World) { $($body)* }
+            }
+            let mut trees = [(false, 1), (true, $ticks)].map(|(p, ticks)| {
+                let (mut tree, mut world) = (Tree::new(), World::default());
+                world.p = p;
+                for _ in 0..ticks {
+                    assert_eq!(tree.tick(&mut world, ms(0)), Status::Running);
+                }
+                tree
+            });
+            let hasher = RandomState::new();
+            let views = |tree: &Tree| (hasher.hash_one(tree), format!("{tree:?}"));
+            let [first, second] = trees.each_ref().map(views);
+            assert_ne!(trees[0], trees[1]);
+            assert!(first.0 != second.0 && first.1 != second.1);
+
+            for tree in &mut trees {
+                while tree.abort(&mut World::default(), ms(0)) == Abort::Pending {}
+                assert_eq!(*tree, Tree::new());
+                assert_eq!(views(tree), views(&Tree::new()));
+            }
+        }
+    )*};
+}
+
+each_field_counts_while_it_is_live! { w;
+    ticks_left_count after 2: { WaitTicks(9) }
+    rounds_left_count after 2: { Repeat(9) { Succeed } }
+    rounds_left_of_an_expression_count after 2: { Repeat(w.v + 9) { Succeed } }
+    the_position_in_a_list_counts after 2: { ForEach(_item: u32 in [7, 7, 7]) { Succeed } }
+    the_state_of_a_parallel_child_counts after 1: { Parallel { Idle, Sequence { WaitUntil(w.p), Idle } } }
+    the_children_tried_count after 1: { PrioritySelector { 2 * u8::from(w.p) => Fail, 1 => Idle } }
+    a_tally_counts after 1: { Parallel(succeed = 2, fail = all) { Idle, Idle, Condition(w.p) } }
+    a_verdict_that_is_held_back_counts after 1: { Parallel(succeed = any, fail = any, wait_all) { Idle, Condition(w.p) } }
+    the_result_before_a_clean_up_counts after 1: { Finally { Condition(w.p), WaitTicks(3) } }
+    the_runs_in_a_scope_count after 1: { Scope { Sequence { AlwaysSucceed { Guard(w.p) { RunLimit(9) { Succeed } } }, Idle } } }
 }
 
 #[test]
