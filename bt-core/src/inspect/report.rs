@@ -68,7 +68,7 @@ pub trait Observer {
     /// A node may have several values, and one may turn out to be empty.
     fn value(&mut self, node: Node, value: impl Display);
 
-    /// It is told of each timer and [plain field](crate::runtime::Reused) that can still matter.
+    /// It is told of each timer and count that can still matter, and so of each live [`Reused`](crate::runtime::Reused).
     fn reading(&mut self, _: Reading) {}
 }
 
@@ -109,7 +109,7 @@ impl<'a, O: Observer> Report<'a, O> {
         reason: u32,
         aborting_from: u16,
     ) -> Report<'_, O> {
-        // The root's state and reason are never in plain fields.
+        // Derives see the root's own.
         if first > 0 {
             self.number(leaf.into());
             self.number(reason);
@@ -171,7 +171,7 @@ impl<'a, O: Observer> Report<'a, O> {
         nanos
     }
 
-    /// The same for what a plain field holds.
+    /// The same for a number.
     pub(super) fn number(&mut self, number: u32) -> u32 {
         self.observer.reading(Reading::Number(number));
         number

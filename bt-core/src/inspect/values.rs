@@ -1,4 +1,4 @@
-//! The wording of live values.
+//! The wording of live values. Each is also passed to `time` or `number`, since `==` and `Hash` go by those.
 
 use core::fmt::{self, Debug, Display, Formatter};
 use core::time::Duration;

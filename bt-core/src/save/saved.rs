@@ -13,7 +13,7 @@ use super::write_slot::Saving;
 use crate::runtime::{Memory, Moment, Root, Start};
 
 /// A tree that has `#[bt(serde)]`, with or without parameters.
-// The macro gives the methods that have no body, and `start` if the tree has anything to start.
+// The macro gives the methods that have no body, and `start` and `set_start` if the tree has anything to start.
 #[diagnostic::on_unimplemented(
     message = "the subtree `{Self}` cannot be saved",
     label = "add `#[bt(serde)]` to the declaration of this tree"

@@ -1,6 +1,6 @@
-//! The walks over memory behind `describe()`. They find `report`, a `&mut Report`, in scope.
+//! The walks over memory behind `describe()`, `==` and `Hash`. They find `report`, a `&mut Report`, in scope.
 //!
-//! They are generic, so a program that does not call it compiles none of them to machine code.
+//! They are generic, so a program that uses none of those gets no machine code for them.
 
 use super::prelude::*;
 

@@ -55,7 +55,7 @@ macro_rules! roles {
     };
 }
 
-// A new role needs a type in `allocate/storage.rs` and `emit/types.rs`, words in `emit/describe.rs`, and a
+// A new role needs a type in `allocate/storage.rs` and `emit/types.rs`, a reading in `emit/describe.rs`, and a
 // twin in the run time's `save::Role`. Most of those have defaults. `Bit` is a ready-made flag.
 //
 // A timer has its longest duration in nanoseconds, and a counter its greatest value. Where no literal limits

@@ -35,9 +35,6 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, exits: Exits) -> Sleep<'t> {
     let entry = &mut cx.code.function[entry].statements;
     entry.push(Statement::Open(id, start.values));
     entry.extend(start.statements);
-    // Saves follow this order, so it must not depend on the order of lowering.
-    let Machine { nodes, slots, .. } = &mut cx.machine;
-    nodes[id.0].slots.sort_by_key(|slot| slots[slot.0].node);
     let wake = move |cx: &mut Cx<'t>| busy_if(cx, id, lacks_one.clone());
     resume.map_or(Sleep::Below, |_| Sleep::unless_stopping(id, wake))
 }
