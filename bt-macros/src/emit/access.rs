@@ -190,9 +190,8 @@ impl<'a> Access<'a> {
         while let Some((variant, wanted)) = ways.pop_last() {
             let field = layout[layout[variant].of].field;
             let [value, pattern] = self.unpack(variant, &wanted);
-            let can_nest =
-                |it: &VariantId| !self.uses_accessor(*it) && !self.uses_accessor(variant);
-            match layout[field].variant.filter(can_nest) {
+            let can_nest = !self.uses_accessor(variant);
+            match layout[field].variant.filter(|_| can_nest) {
                 Some(outer) => _ = ways.entry(outer).or_default().insert(field, Some(pattern)),
                 None => body = quote!((match #value { #pattern => #body, _ => #otherwise })),
             }
