@@ -80,7 +80,9 @@ macro_rules! each_field_counts_while_it_is_live {
         fn $name() {
             behavior_tree! {
                 #[derive(Debug, PartialEq, Hash)]
-                struct Tree($w: &mut World) { $($body)* }
+                struct Tree($w: &mut World) {
+                    $($body)*
+                }
             }
             let mut trees = [(false, 1), (true, $ticks)].map(|(p, ticks)| {
                 let (mut tree, mut world) = (Tree::new(), World::default());
