@@ -6,7 +6,7 @@ use serde::{Deserialize, Serializer};
 
 use super::form::VERSION;
 use super::saved::Saved;
-use super::shape::Site;
+use super::site::Site;
 use super::state::Entries;
 use super::text::{Sizing, Source};
 use super::write::List;

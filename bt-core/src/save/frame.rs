@@ -3,7 +3,8 @@
 use serde::de::Error;
 
 use super::form::Verdict;
-use super::shape::{Rule, Site};
+use super::shape::Rule;
+use super::site::Site;
 
 #[derive(Clone, Copy)]
 pub struct Frame {

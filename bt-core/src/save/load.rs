@@ -13,7 +13,7 @@ use super::form::{Fact, VERSION};
 use super::format2::{self, Moved, Signature};
 use super::patch::{Change, MOST_NODES, Patch, Sides, with_sides};
 use super::saved::Saved;
-use super::shape::Site;
+use super::site::Site;
 use super::state::{Skip, State};
 use super::text::{EachRow, Row, Sizing};
 use super::titles::EachNamed;

@@ -1,7 +1,7 @@
 //! The run time of `#[bt(serde)]`.
 //!
 //! A save is a list of facts about nodes (`form`), which says nothing of how a tree lays them out.
-//! A `Writer` or a `Reader` walks the tree by its `Shape`, a table, and refuses what no run could
+//! `write_tree` and `read_tree` walk the tree by its `Shape`, a table, and loading refuses what no run could
 //! produce. Generated code only lends them the slot that they ask for.
 //!
 //! Before that list is the `text` of the tree's nodes, by which a `patch` knows which is which. After it are
@@ -32,6 +32,7 @@ mod read_slot;
 mod read_tree;
 pub(crate) mod saved;
 mod shape;
+mod site;
 mod slot;
 mod state;
 mod text;
@@ -49,16 +50,18 @@ pub mod generated {
     pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     pub use super::envelope::serialize;
-
     pub use super::format2::Name;
     pub use super::frame::Frame;
     pub use super::load::deserialize;
     pub use super::read::Reader;
     pub use super::read_slot::Loading;
+    pub use super::read_tree::read_run;
     pub use super::saved::{Savable, Saved};
-    pub use super::shape::{Branch, Node, Rule, Run, Shape, Site, Tables, Use, Watcher};
+    pub use super::shape::{Branch, Node, Rule, Run, Shape, Tables, Use, Watcher};
+    pub use super::site::Site;
     pub use super::slot::{Role, Slot};
     pub use super::text::Text;
     pub use super::write::Writer;
     pub use super::write_slot::Saving;
+    pub use super::write_tree::write_run;
 }

@@ -13,7 +13,8 @@ use serde::de::{DeserializeOwned, DeserializeSeed, Error, IgnoredAny, SeqAccess}
 use super::form::{Entry, Fact, Stored};
 use super::frame::Frame;
 use super::patch::{Cut, Patch};
-use super::shape::{Rule, Site};
+use super::shape::Rule;
+use super::site::Site;
 use super::state::Skip;
 
 /// Looks one entry ahead, but never at a user's value, whose type only its node knows. The form
@@ -180,6 +181,30 @@ impl<'de, 'p, A: SeqAccess<'de>> Reader<'p, A> {
                 self.peek()?.map(|it| (it.0, it.1.name())),
             )),
         }
+    }
+
+    pub(super) fn flag(&mut self, site: Site, wanted: Fact) -> Result<bool, A::Error> {
+        let found = self.optional(site, |fact| (fact == wanted).then_some(()))?;
+        Ok(found.is_some())
+    }
+
+    pub(super) fn bit(&mut self, site: Site) -> Result<bool, A::Error> {
+        self.required(site, ("`yes` or `no`", Fact::No), |fact| match fact {
+            Fact::Yes => Some(true),
+            Fact::No => Some(false),
+            _ => None,
+        })
+    }
+
+    /// An abort from above makes a node forget what it was going to do, so it then has no such fact.
+    pub(super) fn unless_aborted<T>(
+        &mut self,
+        frame: &Frame,
+        accept: impl Fn(Fact) -> Option<T>,
+    ) -> Result<Option<T>, A::Error> {
+        self.optional(frame.site, |fact| {
+            accept(fact).filter(|_| !frame.is_aborted())
+        })
     }
 
     pub(super) fn value<T: DeserializeOwned>(&mut self, site: Site) -> Result<T, A::Error> {

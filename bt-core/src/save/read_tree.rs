@@ -5,38 +5,39 @@ use serde::de::SeqAccess;
 use super::frame::Frame;
 use super::notes::watch_own_run;
 use super::read::Reader;
+use super::read_kept::KeptMemory;
+use super::read_run::RunningNode;
 use super::read_slot::Loading;
 use super::saved::Saved;
-use super::shape::{ABOVE, Rule, Site};
+use super::shape::{ABOVE, Rule};
+use super::site::Site;
 use super::slot::{Piece, Pieces, Role};
 use crate::runtime::{Notes, Start};
 
-impl<'de, A: SeqAccess<'de>> Reader<'_, A> {
-    /// For a root that is running. `flags` and `below` are the tree's notes of heads.
-    pub fn run<T: Saved>(
-        &mut self,
-        root: Frame,
-        kept: &mut T::Kept,
-        run: &mut T::Run,
-        flags: &mut [u8],
-        below: &mut impl Notes,
-    ) -> Result<(), A::Error> {
-        if T::start(kept) == Start::Unstarted {
-            if self.patch.is_none() {
-                let problem = "is running, but its tree is `unstarted`";
-                return Err(root.site.impossible(problem));
-            }
-            T::set_start(kept, Start::Carried);
+/// For a root that is running. `flags` and `below` are the tree's notes of heads.
+pub fn read_run<'de, T: Saved, A: SeqAccess<'de>>(
+    input: &mut Reader<'_, A>,
+    root: Frame,
+    kept: &mut T::Kept,
+    run: &mut T::Run,
+    flags: &mut [u8],
+    below: &mut impl Notes,
+) -> Result<(), A::Error> {
+    if T::start(kept) == Start::Unstarted {
+        if input.patch.is_none() {
+            let problem = "is running, but its tree is `unstarted`";
+            return Err(root.site.impossible(problem));
         }
-        watch_own_run(root.site, flags);
-        let mut walk = Walk::<T, _> {
-            kept,
-            run,
-            flags,
-            below,
-        };
-        walk.branch(self, root)
+        T::set_start(kept, Start::Carried);
     }
+    watch_own_run(root.site, flags);
+    let mut walk = Walk::<T, _> {
+        kept,
+        run,
+        flags,
+        below,
+    };
+    walk.branch(input, root)
 }
 
 struct Walk<'a, T: Saved, N> {
@@ -82,13 +83,9 @@ impl<T: Saved, N: Notes> Walk<'_, T, N> {
             return input.close(frame);
         }
         if site.is_scope() {
-            let mut load = |input: &mut _, piece| {
-                let at = &mut Loading { piece, frame: None };
-                T::load_slot(input, at, self.kept, Some(self.run))
-            };
-            input.pieces(site, Some(site.id), &mut load)?;
+            KeptMemory::<T>::of_scope(site, self.kept, self.run).read(input)?;
         }
-        input.plan(frame, self.flags, self.below)?;
+        RunningNode { input, frame }.plan(self.flags, self.below)?;
         let mut may_have_more = site.children().next().is_some();
         while may_have_more {
             let Some(child) = input.any_child(frame)? else {
@@ -116,12 +113,12 @@ impl<T: Saved, N: Notes> Walk<'_, T, N> {
     ) -> Result<(), A::Error> {
         for piece in pieces.filter(is_wanted) {
             let frame = Some(&mut *frame);
-            T::load_slot(
+            let at = &mut Loading {
                 input,
-                &mut Loading { piece, frame },
-                self.kept,
-                Some(self.run),
-            )?;
+                piece,
+                frame,
+            };
+            T::load_slot(at, self.kept, Some(self.run))?;
         }
         Ok(())
     }

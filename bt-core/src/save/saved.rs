@@ -6,10 +6,13 @@ use serde::ser::SerializeSeq;
 
 use super::frame::Frame;
 use super::read::Reader;
+use super::read_kept::read_kept;
 use super::read_slot::Loading;
-use super::shape::{Shape, Site};
+use super::shape::Shape;
+use super::site::Site;
 use super::write::Writer;
 use super::write_slot::Saving;
+use super::write_tree::write_kept;
 use crate::runtime::{Memory, Moment, Root, Start};
 
 /// A tree that has `#[bt(serde)]`, with or without parameters.
@@ -40,16 +43,14 @@ pub trait SavableSubtree: Memory + Sized {
     /// There is a `run` if the slot may be in it.
     #[doc(hidden)]
     fn save_slot<S: SerializeSeq>(
-        output: &mut Writer<'_, S>,
-        at: &mut Saving<'_>,
+        at: &mut Saving<'_, '_, S>,
         kept: &Self::Kept,
         run: Option<&Self::Run>,
     ) -> Result<(), S::Error>;
 
     #[doc(hidden)]
     fn load_slot<'de, A: SeqAccess<'de>>(
-        input: &mut Reader<'_, A>,
-        at: &mut Loading<'_>,
+        at: &mut Loading<'_, '_, A>,
         kept: &mut Self::Kept,
         run: Option<&mut Self::Run>,
     ) -> Result<(), A::Error>;
@@ -76,7 +77,7 @@ pub trait SavableSubtree: Memory + Sized {
         site: Site,
     ) -> Result<Self::Params, A::Error>;
 
-    /// Calls [`Writer::run`] with the tree's notes.
+    /// Calls [`write_run`](super::write_tree::write_run) with the tree's notes.
     #[doc(hidden)]
     fn save_run<S: SerializeSeq>(
         output: &mut Writer<'_, S>,
@@ -85,7 +86,7 @@ pub trait SavableSubtree: Memory + Sized {
         run: &Self::Run,
     ) -> Result<(), S::Error>;
 
-    /// The same for [`Reader::run`].
+    /// The same for [`read_run`](super::read_tree::read_run).
     #[doc(hidden)]
     fn load_run<'de, A: SeqAccess<'de>>(
         input: &mut Reader<'_, A>,
@@ -99,44 +100,40 @@ pub trait SavableSubtree: Memory + Sized {
     #[doc(hidden)]
     fn save_kept<S: SerializeSeq>(
         kept: &Self::Kept,
-        output: &mut Writer<'_, S>,
-        at: &mut Saving<'_>,
+        at: &mut Saving<'_, '_, S>,
     ) -> Result<(), S::Error> {
-        output.kept::<Self>(at.piece.site.inside(), kept)
+        write_kept::<Self, S>(at.output, at.piece.site.inside(), kept)
     }
 
     #[doc(hidden)]
     fn load_kept<'de, A: SeqAccess<'de>>(
         kept: &mut Self::Kept,
-        input: &mut Reader<'_, A>,
-        at: &mut Loading<'_>,
+        at: &mut Loading<'_, '_, A>,
     ) -> Result<(), A::Error> {
-        input.kept::<Self>(at.piece.site.inside(), kept)
+        read_kept::<Self, A>(at.input, at.piece.site.inside(), kept)
     }
 
     #[doc(hidden)]
     fn save_subtree<S: SerializeSeq>(
         run: &Self::Run,
-        output: &mut Writer<'_, S>,
-        at: &mut Saving<'_>,
+        at: &mut Saving<'_, '_, S>,
         kept: &Self::Kept,
     ) -> Result<(), S::Error> {
-        Self::save_run(output, (at.piece.site.inside(), at.run.now), kept, run)
+        Self::save_run(at.output, (at.piece.site.inside(), at.run.now), kept, run)
     }
 
     #[doc(hidden)]
     fn load_subtree<'de, A: SeqAccess<'de>>(
         run: &mut Self::Run,
-        input: &mut Reader<'_, A>,
-        at: &mut Loading<'_>,
+        at: &mut Loading<'_, '_, A>,
         kept: &mut Self::Kept,
     ) -> Result<(), A::Error> {
         let root = at
             .frame
             .as_mut()
-            .map(|it| input.subtree_root(it))
+            .map(|it| at.input.subtree_root(it))
             .transpose()?;
-        root.map_or(Ok(()), |root| Self::load_run(input, root, kept, run))
+        root.map_or(Ok(()), |root| Self::load_run(at.input, root, kept, run))
     }
 }
 
@@ -175,23 +172,21 @@ pub trait Savable: Sized {
     #[doc(hidden)]
     fn save_option<S: SerializeSeq>(
         option: &Option<Self>,
-        output: &mut Writer<'_, S>,
-        at: &mut Saving<'_>,
+        at: &mut Saving<'_, '_, S>,
     ) -> Result<(), S::Error> {
-        output.option(at.piece, option.is_some())?;
+        at.option(option.is_some())?;
         option
             .iter()
-            .try_for_each(|it| it.save(output, at.piece.site))
+            .try_for_each(|it| it.save(at.output, at.piece.site))
     }
 
     #[doc(hidden)]
     fn load_option<'de, A: SeqAccess<'de>>(
         option: &mut Option<Self>,
-        input: &mut Reader<'_, A>,
-        at: &mut Loading<'_>,
+        at: &mut Loading<'_, '_, A>,
     ) -> Result<(), A::Error> {
-        if input.option(at, option.is_some())? {
-            *option = Some(Self::load(input, at.piece.site)?);
+        if at.option(option.is_some())? {
+            *option = Some(Self::load(at.input, at.piece.site)?);
         }
         Ok(())
     }

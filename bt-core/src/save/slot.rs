@@ -1,7 +1,7 @@
 //! The pieces of a tree's memory that are saved.
 
 use super::form::Fact;
-use super::shape::Site;
+use super::site::Site;
 
 pub struct Slot {
     pub node: u16,
@@ -28,7 +28,6 @@ pub enum Role {
     SubtreeKept,
     Timer,
     Lock,
-
     Interval,
     Grace,
     Since,
@@ -99,6 +98,12 @@ impl Piece {
         self.slot.owner != Some(self.slot.node)
     }
 
+    /// Whether it is kept by this `Scope`, or with none by the tree, and is saved as this fact.
+    #[inline]
+    pub(super) fn takes(self, scope: Option<u16>, fact: Fact) -> bool {
+        self.slot.owner == scope && self.role().takes(fact)
+    }
+
     /// The limit of a counter.
     #[inline]
     pub(super) fn most(self) -> u32 {
@@ -115,6 +120,20 @@ pub(super) struct Pieces {
     end: u16,
 }
 
+impl Pieces {
+    /// Those from this node on, and before the node `end`.
+    #[inline]
+    pub(super) fn new(site: Site, end: u16) -> Self {
+        let slots = site.shape.tables.slots;
+        let position = slots.partition_point(|it| it.node < site.id);
+        Self {
+            site,
+            position,
+            end,
+        }
+    }
+}
+
 impl Iterator for Pieces {
     type Item = Piece;
 
@@ -129,41 +148,6 @@ impl Iterator for Pieces {
             site: self.site.at(slot.node),
             slot,
         })
-    }
-}
-
-impl Site {
-    #[inline]
-    fn pieces_before(self, end: u16) -> Pieces {
-        let slots = self.shape.tables.slots;
-        Pieces {
-            site: self,
-            position: slots.partition_point(|it| it.node < self.id),
-            end,
-        }
-    }
-
-    /// The node's own, kept or not.
-    #[inline]
-    pub(super) fn pieces(self) -> Pieces {
-        self.pieces_before(self.id + 1)
-    }
-
-    /// Those of them that are kept.
-    #[inline]
-    pub(super) fn kept(self) -> impl Iterator<Item = Piece> {
-        self.pieces().filter(|it| it.is_kept())
-    }
-
-    /// Those of the node and of all below it.
-    #[inline]
-    pub(super) fn pieces_below(self) -> Pieces {
-        self.pieces_before(self.node().end)
-    }
-
-    #[inline]
-    pub(super) fn is_scope(self) -> bool {
-        self.node().kind == "Scope"
     }
 }
 

@@ -8,10 +8,11 @@ use serde::{Deserializer, Serialize, Serializer};
 use super::form::{Entry, Fact};
 use super::patch::Patch;
 use super::read::Reader;
+use super::read_kept::{give_to, read_kept};
 use super::saved::Saved;
-use super::shape::Site;
-use super::slot::Piece;
+use super::site::Site;
 use super::write::{self, List};
+use super::write_tree::write_kept;
 use crate::runtime::{Contents, FOREVER, TreeClock};
 
 pub struct Entries<'a, T: Saved>(pub &'a Contents<T>, pub List);
@@ -28,7 +29,7 @@ impl<T: Saved> Serialize for Entries<'_, T> {
         let now = clock.now().into();
         write::list(serializer, (what, root, now), |output| {
             output.entry(root, &Fact::Sized)?;
-            output.kept::<T>(root, kept)?;
+            write_kept::<T, _>(output, root, kept)?;
             T::save_run(output, (root, now), kept, run)
         })
     }
@@ -69,7 +70,7 @@ impl<'de, T: Saved> Visitor<'de> for State<'_, '_, T> {
         if input.patch.is_some() && !input.is_sized {
             return Err(input.damage("does not begin with `sized`"));
         }
-        input.kept::<T>(root, self.kept)?;
+        read_kept::<T, A>(&mut input, root, self.kept)?;
         match run::<T, A>(&mut input, root, self.kept, self.run) {
             Ok(()) => {}
             Err(_) if input.patch.is_some() && !input.is_damaged => {
@@ -108,7 +109,7 @@ fn cut<'de, T: Saved, A: SeqAccess<'de>>(
     let mut from = 0;
     while let Some((saved, site)) = input.patch.as_mut().and_then(|it| it.next_to_cut(from)) {
         if let Some((keeper, fact)) = when_cut(site) {
-            input.give_to::<T>(root, kept, (keeper.number(), fact))?;
+            give_to::<T, A>(input, root, kept, (keeper.number(), fact))?;
         }
         from = saved + 1;
     }
@@ -123,8 +124,10 @@ fn when_cut(gate: Site) -> Option<(Site, Fact)> {
         (_, FOREVER) => (gate, Fact::LocksAtStart),
         (_, nanos) => (gate.at(gate.node().lock), Fact::Locked(nanos)),
     };
-    let takes = |it: Piece| it.slot.owner.is_none() && it.role().takes(fact);
-    keeper.kept().any(takes).then_some((keeper, fact))
+    keeper
+        .kept()
+        .any(|it| it.takes(None, fact))
+        .then_some((keeper, fact))
 }
 
 /// Passes over the entries of another tree, whose values are of unknown types.

@@ -19,7 +19,8 @@ use serde::de::{DeserializeSeed, SeqAccess, Visitor};
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::shape::{Site, digest, mix};
+use super::shape::{digest, mix};
+use super::site::Site;
 
 /// Digests of what is written at one node. Each is zero if there is no such text.
 #[derive(Clone, Copy, Default)]

@@ -7,7 +7,7 @@ use serde::de::{DeserializeSeed, Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::format2::NameKind;
-use super::shape::Site;
+use super::site::Site;
 
 /// The labels of the `Subtree` nodes above a node, and then its own name, such as `left/tag=gun`.
 pub struct Title {

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::form::{Fact, Stored};
 use super::format2::NameKind;
-use super::shape::Site;
+use super::site::Site;
 use super::slot::Role;
 use super::titles::Title;
 use crate::runtime::Moment;

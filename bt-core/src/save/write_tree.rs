@@ -3,8 +3,10 @@
 use serde::ser::SerializeSeq;
 
 use super::form::{Fact, Verdict};
+use super::notes::write_notes;
 use super::saved::Saved;
-use super::shape::{ABOVE, Rule, Site};
+use super::shape::{ABOVE, Rule};
+use super::site::Site;
 use super::slot::values_first;
 use super::write::Writer;
 use super::write_slot::{NodeRun, Saving};
@@ -13,60 +15,58 @@ use crate::runtime::{Moment, Notes, Start};
 /// The leaf of a thread that is not running.
 const IDLE: u16 = u16::MAX;
 
-impl<S: SerializeSeq> Writer<'_, S> {
-    pub(super) fn kept<T: Saved>(&mut self, root: Site, kept: &T::Kept) -> Result<(), S::Error> {
-        let start = T::start(kept);
-        if root.shape.tables.is_unstarted_at_first {
-            let fact = match start {
-                Start::Unstarted => Fact::Unstarted,
-                Start::Carried => Fact::Carried,
-                Start::Started => Fact::Started,
-            };
-            self.entry(root, &fact)?;
-        }
-        let run = &mut NodeRun::new(self.now, false);
-        for piece in root.pieces_below() {
-            if piece.slot.owner.is_none() && start != Start::Unstarted {
-                T::save_slot(self, &mut Saving { piece, run }, kept, None)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// `flags` and `below` are the tree's notes of heads.
-    pub fn run<T: Saved>(
-        &mut self,
-        (root, now): (Site, Moment),
-        kept: &T::Kept,
-        run: &T::Run,
-        flags: &[u8],
-        below: impl Notes,
-    ) -> Result<(), S::Error> {
-        let mut walk = Walk::<T, _> {
-            kept,
-            run,
-            flags,
-            below,
+pub(super) fn write_kept<T: Saved, S: SerializeSeq>(
+    output: &mut Writer<'_, S>,
+    root: Site,
+    kept: &T::Kept,
+) -> Result<(), S::Error> {
+    let start = T::start(kept);
+    if root.shape.tables.is_unstarted_at_first {
+        let fact = match start {
+            Start::Unstarted => Fact::Unstarted,
+            Start::Carried => Fact::Carried,
+            Start::Started => Fact::Started,
         };
-        walk.thread(self, root, now)
+        output.entry(root, &fact)?;
     }
+    if start == Start::Unstarted {
+        return Ok(());
+    }
+    let run = &mut NodeRun::new(output.now, false);
+    for piece in root.pieces_below().filter(|it| it.slot.owner.is_none()) {
+        T::save_slot(&mut Saving { output, piece, run }, kept, None)?;
+    }
+    Ok(())
+}
 
-    /// What a node that is waiting for an abort of its own will do then.
-    fn plan(&mut self, site: Site, plan: Option<u32>) -> Result<(), S::Error> {
-        match (site.node().rule, plan) {
-            (Rule::Restarts, Some(1..)) => self.entry(site, &Fact::Restart),
-            (Rule::Composite, Some(plan)) => self.verdict(site, plan),
-            _ => Ok(()),
-        }
-    }
+/// `flags` and `below` are the tree's notes of heads.
+pub fn write_run<T: Saved, S: SerializeSeq>(
+    output: &mut Writer<'_, S>,
+    (root, now): (Site, Moment),
+    kept: &T::Kept,
+    run: &T::Run,
+    flags: &[u8],
+    below: impl Notes,
+) -> Result<(), S::Error> {
+    let mut walk = Walk::<T, _> {
+        kept,
+        run,
+        flags,
+        below,
+    };
+    walk.thread(output, root, now)
+}
 
-    fn verdict(&mut self, site: Site, index: u32) -> Result<(), S::Error> {
-        let verdict = match index {
-            0 => Verdict::Success,
-            _ => Verdict::Failure,
-        };
-        self.entry(site, &Fact::Verdict(verdict))
-    }
+fn verdict<S: SerializeSeq>(
+    output: &mut Writer<'_, S>,
+    site: Site,
+    index: u32,
+) -> Result<(), S::Error> {
+    let verdict = match index {
+        0 => Verdict::Success,
+        _ => Verdict::Failure,
+    };
+    output.entry(site, &Fact::Verdict(verdict))
 }
 
 struct Walk<'a, T: Saved, N> {
@@ -116,12 +116,12 @@ impl<T: Saved, N: Notes> Walk<'_, T, N> {
             Fact::Running
         };
         output.entry(site, &activity)?;
-        let plan = site.node().run.plan(thread.reason);
         let below = self.facts(output, site, thread, is_aborting)?;
         let mut children = site.children().take_while(|it| it.id <= thread.leaf);
         if let Some(child) = children.find(|it| it.contains(thread.leaf)) {
+            let plan = site.node().run.plan(thread.reason);
             if let Rule::Selector = site.node().rule {
-                output.notes(site, child.id, plan, self.flags, &mut self.below)?;
+                write_notes(output, site, child.id, plan, self.flags, &mut self.below)?;
             }
             self.node(output, child, thread, is_aborting || plan.is_some())?;
         }
@@ -141,12 +141,8 @@ impl<T: Saved, N: Notes> Walk<'_, T, N> {
     ) -> Result<Moment, S::Error> {
         let run = &mut NodeRun::new(thread.now, is_aborting);
         let mut save = |piece| {
-            T::save_slot(
-                output,
-                &mut Saving { piece, run },
-                self.kept,
-                Some(self.run),
-            )
+            let at = &mut Saving { output, piece, run };
+            T::save_slot(at, self.kept, Some(self.run))
         };
         if site.is_scope() {
             let held = site.pieces_below();
@@ -159,14 +155,15 @@ impl<T: Saved, N: Notes> Walk<'_, T, N> {
         let plan = site.node().run.plan(thread.reason);
         match (site.node().rule, plan.or(run.held_back.checked_sub(1))) {
             (Rule::Parallel { .. }, _) if is_aborting => {}
-            (Rule::Parallel { .. }, Some(verdict)) => output.verdict(site, verdict)?,
+            (Rule::Parallel { .. } | Rule::Composite, Some(index)) => verdict(output, site, index)?,
             // It has no tally of successes if one decides it, or if one failure does.
             (Rule::Parallel { succeed: 1, .. }, None) => output.entry(site, &Fact::Successes(0))?,
             (Rule::Parallel { .. }, None) => {
                 let successes = run.successes.unwrap_or_else(|| self.finished(site, thread));
                 output.entry(site, &Fact::Successes(successes))?;
             }
-            _ => output.plan(site, plan)?,
+            (Rule::Restarts, Some(1..)) => output.entry(site, &Fact::Restart)?,
+            _ => {}
         }
         Ok((run.clock).map_or(thread.now, |it| it.moment(thread.now, run.is_paused)))
     }

@@ -7,7 +7,7 @@ use super::prelude::*;
 
 /// All but those that start with `__` or end in a number. The fuzzer checks that none is missing.
 pub const NAMES: &str = "aborting_from aborts again alarm at below cause child children clock closed ctx decider \
-    deserializer done dt f flags for_kept for_run goes_on index input io is_last item kept leaf list label locals \
+    deserializer done dt f flags for_kept for_run goes_on index input is_last item kept leaf list label locals \
     look looked new next node notes notice now open outcome output params period plan position probe reason report \
     refusing resumed root run running scope serializer shift site sleep start state status stepped target top tracer unheard unused view waits why work";
 

@@ -18,7 +18,6 @@ pub struct Identity {
     pub digests: [u32; 6],
     pub flags: [bool; 4],
     pub title: String,
-
     /// If an abort counts against it: the longest time of a cooldown, or zero for a limit.
     pub counts_abort: Option<u64>,
 }

@@ -1,6 +1,6 @@
 //! The labels and tags by which a save knows nodes after the tree has been edited.
 
-use crate::save::shape::Site;
+use crate::save::site::Site;
 use crate::save::slot::{Piece, Role};
 
 pub struct Name {

@@ -7,7 +7,8 @@ use core::fmt;
 use serde::Deserializer;
 use serde::de::{DeserializeSeed, SeqAccess, Visitor};
 
-use crate::save::shape::{Site, digest};
+use crate::save::shape::digest;
+use crate::save::site::Site;
 
 /// A label or a tag, or the name of the tree that a `Subtree` node runs if that has any. Without the
 /// last, two such trees of one shape could change places unseen.

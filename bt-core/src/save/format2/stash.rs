@@ -8,8 +8,10 @@ use serde::de::value::{Error, SeqDeserializer};
 use super::names::each_kept;
 use crate::save::form::Fact;
 use crate::save::read::Reader;
+use crate::save::read_kept::give_as_in_format_2;
 use crate::save::saved::Saved;
-use crate::save::shape::{Site, digest};
+use crate::save::shape::digest;
+use crate::save::site::Site;
 
 /// Which of the nodes with one path is meant. Subtrees without labels let there be several.
 #[derive(Clone, Copy, Deserialize)]
@@ -56,7 +58,7 @@ pub fn restore<T: Saved>(kept: &mut T::Kept, fact: Fact, which: Which, name: &st
     let root = Site::root(T::SHAPE);
     let mut input = Reader::new(SeqDeserializer::<_, Error>::new(iter::empty::<()>()), false);
     let mut give =
-        |keeper: Site| input.give_as_in_format_2::<T>(root, kept, (keeper.number(), fact));
+        |keeper: Site| give_as_in_format_2::<T, _>(&mut input, root, kept, (keeper.number(), fact));
     which
         .find(root, name)
         .is_some_and(|keeper| give(keeper) == Ok(true))

@@ -13,7 +13,7 @@ pub use sides::{MOST_NODES, Sides, with_sides};
 
 use super::carry_over::Carry;
 use super::form::{Entry, Fact};
-use super::shape::Site;
+use super::site::Site;
 use super::text::Trait;
 use sides::{Index, Mark};
 

@@ -4,7 +4,7 @@ use core::fmt;
 
 use super::sides::{Index, Sides};
 use crate::save::format2::NameKind;
-use crate::save::shape::Site;
+use crate::save::site::Site;
 
 /// Why a saved node is not the one that is now in its place.
 #[derive(Clone, Copy)]

@@ -55,12 +55,12 @@ fn others(program: &Program<'_>) -> Code {
         fn set_reason(run: &mut Self::Run, top: __bt::u16, why: __u32) { match top { #(#tops => { #marks })* _ => {} } }
         fn save_run<__S: __save::SerializeSeq>(
             output: &mut __save::Writer<'_, __S>, root: (__save::Site, __bt::Moment), kept: &Self::Kept, run: &Self::Run,
-        ) -> __save::Result<(), __S::Error> { output.run::<Self>(root, kept, run, &#flags, #below) }
+        ) -> __save::Result<(), __S::Error> { __save::write_run::<Self, __S>(output, root, kept, run, &#flags, #below) }
         fn load_run<'__de, __A: __save::SeqAccess<'__de>>(
             input: &mut __save::Reader<'_, __A>, root: __save::Frame, kept: &mut Self::Kept, run: &mut Self::Run,
         ) -> __save::Result<(), __A::Error> {
             let (mut flags, mut below) = (#flags, #below);
-            input.run::<Self>(root, kept, run, &mut flags, &mut below)?;
+            __save::read_run::<Self, __A>(input, root, kept, run, &mut flags, &mut below)?;
             #(#own = flags;)* #below = below;
             __save::Ok(())
         }

@@ -19,10 +19,10 @@ pub fn functions(program: &Program<'_>) -> Code {
     let entries = program.node_ids().filter_map(|id| enter(&access, id));
     quote! {
         fn save_slot<__S: __save::SerializeSeq>(
-            io: &mut __save::Writer<'_, __S>, at: &mut __save::Saving<'_>, kept: &Self::Kept, run: __bt::Option<&Self::Run>,
+            at: &mut __save::Saving<'_, '_, __S>, kept: &Self::Kept, run: __bt::Option<&Self::Run>,
         ) -> __save::Result<(), __S::Error> { #save }
         fn load_slot<'__de, __A: __save::SeqAccess<'__de>>(
-            io: &mut __save::Reader<'_, __A>, at: &mut __save::Loading<'_>, kept: &mut Self::Kept, run: __bt::Option<&mut Self::Run>,
+            at: &mut __save::Loading<'_, '_, __A>, kept: &mut Self::Kept, run: __bt::Option<&mut Self::Run>,
         ) -> __save::Result<(), __A::Error> { #load }
         fn enter<'__de, __A: __save::SeqAccess<'__de>>(input: &mut __save::Reader<'_, __A>, site: __save::Site, run: &mut Self::Run)
             -> __save::Result<(), __A::Error> { match site.id { #(#entries)* _ => __save::Ok(()) } }
@@ -51,29 +51,29 @@ fn lend(access: &Access<'_>, id: SlotId, loads: bool) -> Option<Code> {
     let [place, stored] = [access.place(id), access.stored(id)].map(|it| quote!(#borrow #it));
     let subtree = subtree(access, node);
     let call = match (role, role.written_type()) {
-        (Role::SubtreeKept, _) => quote!(#subtree::#kept(#place, io, at)),
+        (Role::SubtreeKept, _) => quote!(#subtree::#kept(#place, at)),
         (Role::SubtreeRun(_), _) => {
             let kept = access.place(access[node].kept[0]);
-            let call = quote!(#subtree::#run(#place, io, at, #borrow #kept));
+            let call = quote!(#subtree::#run(#place, at, #borrow #kept));
             return Some(access.with_slots(&[id, access[node].kept[0]], call));
         }
         (_, Some(ty)) if access[id].lifetime != Lifetime::Run => {
-            let call = savable(ty, &format!("{verb}_option"), &quote!(#stored, io, at));
+            let call = savable(ty, &format!("{verb}_option"), &quote!(#stored, at));
             return Some(access.with_stored(&[id], call));
         }
         _ if role.is_users() && loads => return None,
-        (Role::SubtreeParams, _) => quote!(#subtree::save_params(#place, io, at.piece.site)),
-        (_, Some(ty)) => savable(ty, verb, &quote!(#place, io, at.piece.site)),
+        (Role::SubtreeParams, _) => quote!(#subtree::save_params(#place, at.output, at.piece.site)),
+        (_, Some(ty)) => savable(ty, verb, &quote!(#place, at.output, at.piece.site)),
         (Role::Lock(..), _) => {
             // A saved lock takes the place of those that the tree's start would make.
             let triggers = access.start.triggered.iter().map(|it| it.0);
             let own = triggers.filter(|&it| access.node_of(it).kept.contains(&id));
             let own = own.filter(|_| loads).map(|it| access.stored(it));
-            quote!({ #(#own = 0;)* io.timer(at, #place) })
+            quote!({ #(#own = 0;)* at.timer( #place) })
         }
         _ => {
             let method = ident(role.most().map_or(role.name(), |_| "number"));
-            quote!(io.#method(at, #place))
+            quote!(at.#method( #place))
         }
     };
     Some(access.with_slots(&[id], call))
