@@ -70,27 +70,34 @@ impl<T: Inspect<Run: Debug, Kept: Debug>> Debug for Contents<T> {
     }
 }
 
-/// A field that nodes take turns in. It keeps its last value after its node has ended, so the traits that a tree
-/// derives pass over it, and those of [`Contents`] read it while it is live.
+/// Has the traits that a tree derives pass over these types. Those of [`Contents`] read them while they are live.
+macro_rules! opaque {
+    ($($type:ident $(<$T:ident>)?),*) => {$(
+        impl$(<$T>)? PartialEq for $type$(<$T>)? {
+            #[inline]
+            fn eq(&self, _: &Self) -> bool {
+                true
+            }
+        }
+
+        impl$(<$T>)? Eq for $type$(<$T>)? {}
+
+        impl$(<$T>)? core::hash::Hash for $type$(<$T>)? {
+            #[inline]
+            fn hash<H: core::hash::Hasher>(&self, _: &mut H) {}
+        }
+
+        impl$(<$T>)? core::fmt::Debug for $type$(<$T>)? {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                f.write_str("..")
+            }
+        }
+    )*};
+}
+pub(super) use opaque;
+
+/// A field that nodes take turns in. It keeps its last value after its node has ended.
 #[derive(Clone, Copy)]
 pub struct Reused<T>(pub T);
 
-impl<T> PartialEq for Reused<T> {
-    #[inline]
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl<T> Eq for Reused<T> {}
-
-impl<T> Hash for Reused<T> {
-    #[inline]
-    fn hash<H: Hasher>(&self, _: &mut H) {}
-}
-
-impl<T> Debug for Reused<T> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str("..")
-    }
-}
+opaque!(Reused<T>);

@@ -132,7 +132,7 @@ fn signature(program: &Program<'_>, id: FunctionId, of: Purpose, locals: Option<
         Tick | RootLook | Alarm | Rest => quote!(#[inline(always)]),
         Part => quote!(#[inline(never)]),
         // Were a tree inlined with several subtrees in it, code would multiply with each level.
-        _ if is_method && program.subtrees().nth(1).is_some() => quote!(#[inline(never)]),
+        _ if is_method && program.has_several_subtrees() => quote!(#[inline(never)]),
         _ if is_method => quote!(#[inline]),
         // Where flash is scarce, only the smallest are worth copying.
         _ => quote!(#[cfg_attr(not(target_os = "none"), inline)]),

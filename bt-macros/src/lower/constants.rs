@@ -16,7 +16,7 @@ pub fn add(cx: &mut Cx<'_>) {
     let unscoped = cx.tree.ids().filter(|&it| cx.tree.scope_of(it).is_none());
     let starts_locked =
         unscoped.map(|id| subtree::constant(cx, id, "STARTS_LOCKED") | cx.kind(id).starts_locked());
-    let has_several = cx.subtrees().nth(1).is_some();
+    let has_several = cx.has_several_subtrees();
     let needs_owner = header.io.is_none() && !header.advances_locks;
     let constants = [
         of_any("CAN_PEND", can_pend),

@@ -252,7 +252,11 @@ impl<'t> Machine<'t> {
         })
     }
 
-    /// Whether this constant is true for any of those.
+    pub fn has_several_subtrees(&self) -> bool {
+        self.subtrees().nth(1).is_some()
+    }
+
+    /// Whether this constant is true for any subtree.
     pub fn of_any_subtree(&self, name: &'static str) -> Value {
         Value::any(self.subtrees().map(|it| Op::Constant(it.0, name).into()))
     }

@@ -55,8 +55,8 @@ macro_rules! roles {
     };
 }
 
-// A new role needs a type in `allocate/storage.rs` and `emit/types.rs`, a reading in `emit/describe.rs`, and a
-// twin in the run time's `save::Role`. Most of those have defaults. `Bit` is a ready-made flag.
+// A new role needs a type in `allocate/storage.rs` and `emit/types.rs`, a twin in the run time's `save::Role`,
+// and a reading in `emit/describe.rs`, which `==` and `Hash` go by. Most have defaults. `Bit` is a ready-made flag.
 //
 // A timer has its longest duration in nanoseconds, and a counter its greatest value. Where no literal limits
 // them they are the greatest of their type.

@@ -36,32 +36,9 @@ pub use span::*;
 pub use stopwatch::*;
 pub use timer::*;
 
-/// What these types store means nothing without the clock, so the traits that a tree derives pass over
-/// them. [`Contents`](super::Contents) makes up for that with the times that they read.
-macro_rules! opaque {
-    ($($type:ty),*) => {$(
-        impl PartialEq for $type {
-            #[inline]
-            fn eq(&self, _: &Self) -> bool {
-                true
-            }
-        }
+use super::contents::opaque;
 
-        impl Eq for $type {}
-
-        impl core::hash::Hash for $type {
-            #[inline]
-            fn hash<H: core::hash::Hasher>(&self, _: &mut H) {}
-        }
-
-        impl core::fmt::Debug for $type {
-            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-                f.write_str("..")
-            }
-        }
-    )*};
-}
-
+// What these types store means nothing without the clock.
 opaque!(
     ShortTimer,
     LongTimer,

@@ -123,7 +123,8 @@ pub fn lower<'t>(cx: &mut Cx<'t>, id: NodeId, subtree: &'t Subtree, outer: Exits
     let exits = run.exits;
     set_state(cx, id);
     resume_here(cx, id);
-    let name = cx.subtrees().nth(1).map_or("OnlyTickStep", |_| "TickStep");
+    let is_only = !cx.has_several_subtrees();
+    let name = if is_only { "OnlyTickStep" } else { "TickStep" };
     let link = refusal::link(cx, id, notes.clone());
     let tick = step(cx, id, name, &[link, false.lend()]);
     let status = call_with_tickets(cx, id, subtree, tick);

@@ -36,14 +36,15 @@ fn assert_lowering(name: &str, body: &str) {
 fn assert_pass(name: &str, body: &str) {
     let tree = valid(body);
     let mut machine = lower(&tree);
-    let index = PASSES.iter().position(|pass| pass.0 == name).unwrap();
+    let index = PASSES.iter().position(|&(it, ..)| it == name).unwrap();
+    let (_, pass, _) = PASSES[index];
     for (_, run, _) in &PASSES[..index] {
         run(&mut machine);
     }
     let before = Printer(&tree, &machine).machine();
     match name {
         "split" => split(&mut machine, &TINY),
-        _ => (PASSES[index].1)(&mut machine),
+        _ => pass(&mut machine),
     }
     let after = Printer(&tree, &machine).machine();
     assert!(before != after, "`{name}` changes nothing in {body}");
@@ -89,7 +90,7 @@ macro_rules! pass_snapshots {
 
         #[test]
         fn every_pass_has_a_snapshot() {
-            let passes: Vec<_> = PASSES.iter().map(|pass| pass.0).collect();
+            let passes: Vec<_> = PASSES.iter().map(|&(name, ..)| name).collect();
             assert_eq!(passes, [$(stringify!($name)),*]);
         }
     };
