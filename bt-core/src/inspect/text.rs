@@ -107,7 +107,9 @@ struct Clipped<W> {
 impl<W: Write> Write for Clipped<W> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         let room = self.room.ok_or(fmt::Error)?;
-        if let Some((cut, _)) = text.char_indices().nth(room) {
+        // Most texts have too few bytes to be too long, and need no search.
+        let cut = (text.len() > room).then(|| text.char_indices().nth(room));
+        if let Some((cut, _)) = cut.flatten() {
             self.out.write_str(&text[..cut])?;
             self.room = None;
             return Err(fmt::Error);
